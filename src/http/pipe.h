@@ -1,0 +1,69 @@
+/*
+ * A source that something under the loop's lock fills: the network, or a sink.
+ *
+ * The reader swaps the filled buffer for its empty one, so it reads without the lock and without a
+ * copy.
+ */
+#ifndef WEFT_HTTP_PIPE_H
+#define WEFT_HTTP_PIPE_H
+
+#include "call/scope.h"
+#include "http/source.h"
+
+typedef struct weft_pipe weft_pipe;
+
+/* The first two run under the lock, and only while the pipe has not ended. */
+typedef struct weft_pipe_ops {
+    void (*on_taken)(weft_pipe *pipe, size_t count);
+    /* The reader is gone, or the call was aborted with `error`. The producer must end the pipe. */
+    void (*on_stop)(weft_pipe *pipe, weft_error *error);
+    /* Both ends are done with it. A lock may or may not be held. */
+    void (*destroy)(weft_pipe *pipe);
+} weft_pipe_ops;
+
+struct weft_pipe {
+    weft_source source;
+    weft_refs ends; /* The reader and the producer. */
+    const weft_pipe_ops *ops;
+    weft_loop *loop;
+    weft_job closing;
+    weft_buffer outgoing; /* The reader's. */
+
+    /* Under the lock until `ended`, and the reader's from then on. */
+    _Atomic bool ended;
+    bool interrupted; /* The failure comes ahead of what is buffered. */
+    weft_buffer incoming;
+    size_t unread;
+    weft_error *failure;
+    weft_fields *trailers;
+    weft_signal readable;
+    weft_activity activity; /* In the scope of the call whose body this is. */
+};
+
+/* The producer holds one end, and `pipe->source` is the other. */
+void weft_pipe_init(weft_pipe *pipe, const weft_pipe_ops *ops, weft_loop *loop, int64_t length);
+
+/* Lets go of the producer's end. Needs no lock. */
+void weft_pipe_release(weft_pipe *pipe);
+
+static inline bool weft_pipe_ended(const weft_pipe *pipe)
+{
+    return atomic_load_explicit(&pipe->ended, memory_order_acquire);
+}
+
+/* False without memory. */
+bool weft_pipe_write(weft_pipe *pipe, weft_slice bytes);
+
+/* Takes `failure`, which is NULL for a whole body. Does nothing more to a pipe that has ended. */
+void weft_pipe_end(weft_pipe *pipe, weft_error *failure);
+
+/* The pipe at the bottom of a stack of sources, or NULL. */
+weft_pipe *weft_source_pipe(weft_source *source);
+
+/* Puts a body that is still arriving under a call's cancel and deadline, unless it has a call. */
+void weft_source_adopt(weft_source *source, weft_scope *scope);
+
+/* Makes `scope` able to stop the pipe, and keeps its call from ending before the pipe has. */
+void weft_pipe_join(weft_pipe *pipe, weft_scope *scope);
+
+#endif

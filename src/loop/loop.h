@@ -1,0 +1,196 @@
+/*
+ * The engine's lock, and the loop that whoever waits will drive.
+ *
+ * Everything above this layer is a state machine under the lock. Any thread that holds it may
+ * advance that machine; only readiness and timers need a driver. Unless a comment says otherwise,
+ * functions that take a loop, and every callback of a task, timer or watch, need the lock.
+ */
+#ifndef WEFT_LOOP_LOOP_H
+#define WEFT_LOOP_LOOP_H
+
+#include <pthread.h>
+
+#include "base/error.h"
+#include "base/heap.h"
+#include "base/job.h"
+#include "base/list.h"
+#include "loop/poller.h"
+#include "loop/workers.h"
+
+/* A step to run soon, under the lock and from the top of the stack. Set `run`; zero the rest. */
+typedef struct weft_task {
+    weft_link link;
+    void (*run)(struct weft_task *task);
+} weft_task;
+
+/* Set `fire`; zero the rest. */
+typedef struct weft_timer {
+    weft_heap_node node;
+    void (*fire)(struct weft_timer *timer);
+} weft_timer;
+
+/* A descriptor's edge-triggered readiness. Set `ready`. */
+typedef struct weft_watch {
+    int fd;
+    uint32_t generation;
+    void (*ready)(struct weft_watch *watch, uint32_t events);
+} weft_watch;
+
+/* A blocked thread, on that thread's stack. All zeroes is a fresh one. */
+typedef struct weft_waiter {
+    weft_link link;
+    _Atomic uint32_t woken;
+    bool ready;
+    weft_jobs jobs; /* For a thread in execute to run on its call's behalf. */
+} weft_waiter;
+
+/* The queue whose descriptor stands for the loop in a foreign event loop. */
+typedef struct weft_host_loop {
+    void (*nudge)(struct weft_host_loop *host);
+} weft_host_loop;
+
+typedef enum weft_keeper_state {
+    WEFT_KEEPER_ABSENT,
+    WEFT_KEEPER_ACTIVE,
+    WEFT_KEEPER_NAPPING, /* Looks again shortly. */
+    WEFT_KEEPER_PARKED   /* Looks again only if woken. */
+} weft_keeper_state;
+
+enum {
+    WEFT_UNPARK_BATCH = 128
+};
+
+typedef struct weft_loop {
+    /* Need no lock. */
+    weft_refs refs;
+    bool *same_process;
+    _Atomic int64_t clock_offset;
+    _Atomic size_t window_bytes; /* HTTP/2 credit that streams hold beyond their first window. */
+    pthread_mutex_t mutex;
+    weft_poller poller;
+
+    int64_t now; /* Read when a call starts and after each wait. */
+    int64_t wall_offset;
+    int64_t wall_read_at;
+    int64_t polled_at;
+    bool closed;
+
+    weft_list tasks, gathered;
+    weft_heap timers;
+    weft_watch **watches; /* By descriptor. */
+    size_t watch_capacity, watch_count;
+    uint32_t generation;
+    uint32_t exchanges; /* In flight: those whom a long job on the driver would delay. */
+
+    weft_waiter *driver;
+    int64_t driver_deadline;
+    bool driver_interrupted;
+    weft_list sleepers;
+    uint32_t waking; /* Sleepers that were woken and have yet to take the lock. */
+    _Atomic uint32_t *unparks[WEFT_UNPARK_BATCH];
+    uint32_t unpark_count;
+    weft_host_loop *host;
+    bool host_missed; /* Readiness may be pending that the host will get no new edge for. */
+
+    weft_keeper_state keeper_state;
+    _Atomic uint32_t keeper_woken;
+    uint32_t urgent; /* Work, such as enqueued calls, that no user thread will come to drive. */
+    uint64_t visits; /* Times that a user thread drove, or offered to. */
+
+    weft_executor executor;
+    weft_workers resolvers, disk, handshakes;
+} weft_loop;
+
+/* These need no lock. References keep the memory and the lock alive, not the threads. */
+weft_status weft_loop_new(weft_loop **loop, weft_error **error);
+weft_loop *weft_loop_retain(weft_loop *loop);
+void weft_loop_release(weft_loop *loop);
+
+/* Lets the loop's threads end. Waiting on it still works. */
+void weft_loop_close(weft_loop *loop);
+
+/* Takes the lock, again if this thread has it. The thread must hold no other loop's. */
+void weft_loop_lock(weft_loop *loop);
+
+/* The same for a public entry point. False, without the lock, in the child of a fork. */
+static inline bool weft_loop_enter(weft_loop *loop)
+{
+    if (!*loop->same_process)
+        return false;
+    weft_loop_lock(loop);
+    return true;
+}
+
+/* The outermost unlock runs the tasks, sees that the loop has a driver, and then runs deferred
+ * jobs. */
+void weft_loop_unlock(weft_loop *loop);
+
+/* True if this thread may not lock `loop` now, and must go through weft_defer(). Needs no lock. */
+static inline bool weft_loop_is_foreign(const weft_loop *loop)
+{
+    const void *locked = weft_thread_self()->locked;
+    return locked && locked != loop;
+}
+
+/* Runs `task` before the lock is let go. Posting it again meanwhile does nothing. */
+static inline void weft_loop_post(weft_loop *loop, weft_task *task)
+{
+    if (!weft_link_listed(&task->link))
+        weft_list_append(&loop->tasks, &task->link);
+}
+
+/* Runs `task` before a driver next sleeps or leaves, so that work can pile up until then. */
+static inline void weft_loop_gather(weft_loop *loop, weft_task *task)
+{
+    if (!weft_link_listed(&task->link))
+        weft_list_append(&loop->gathered, &task->link);
+}
+
+static inline void weft_task_cancel(weft_task *task)
+{
+    weft_link_remove(&task->link);
+}
+
+/* Reads the clock into `loop->now`. */
+int64_t weft_loop_refresh(weft_loop *loop);
+
+/* `loop->now` in milliseconds since 1970. */
+int64_t weft_loop_wall_time(weft_loop *loop);
+
+/* Moves both clocks forward and fires the timers that fall due, for tests. Takes the lock itself.
+ */
+void weft_loop_advance_clock(weft_loop *loop, int64_t duration);
+
+/* When a timeout in milliseconds that starts now ends. */
+static inline int64_t weft_loop_deadline(const weft_loop *loop, uint32_t timeout)
+{
+    return timeout == 0 ? WEFT_NEVER : loop->now + timeout * WEFT_MILLISECOND;
+}
+
+/* Starts or moves a timer. WEFT_NEVER stops it. */
+void weft_timer_set(weft_loop *loop, weft_timer *timer, int64_t deadline);
+
+static inline void weft_timer_stop(weft_loop *loop, weft_timer *timer)
+{
+    weft_heap_remove(&loop->timers, &timer->node);
+}
+
+static inline bool weft_timer_running(const weft_timer *timer)
+{
+    return weft_heap_holds(&timer->node);
+}
+
+/* Returns 0 or an errno value. Stop the watch before closing `fd`. */
+int weft_watch_start(weft_loop *loop, weft_watch *watch, int fd);
+void weft_watch_stop(weft_loop *loop, weft_watch *watch);
+
+/*
+ * Blocks until the waiter is ready or `deadline` has passed, driving the loop unless another thread
+ * is. A deadline in the past polls once. The lock, held exactly once, is let go meanwhile.
+ */
+void weft_loop_wait(weft_loop *loop, weft_waiter *waiter, int64_t deadline);
+
+/* Makes the waiter ready. */
+void weft_loop_wake(weft_loop *loop, weft_waiter *waiter);
+
+#endif
