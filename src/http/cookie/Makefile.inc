@@ -1,0 +1,2 @@
+core_sources += \
+	src/http/cookie/jar.h

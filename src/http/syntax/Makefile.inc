@@ -1,0 +1,3 @@
+core_sources += \
+	src/http/syntax/date.c \
+	src/http/syntax/date.h

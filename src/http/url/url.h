@@ -2,14 +2,12 @@
 #ifndef WEFT_HTTP_URL_URL_H
 #define WEFT_HTTP_URL_URL_H
 
-#include "base/buffer.h"
 #include "base/error.h"
+#include "http/url/host.h"
+#include "http/url/percent.h"
 
-typedef enum weft_host_kind {
-    WEFT_HOST_NAME,
-    WEFT_HOST_IPV4,
-    WEFT_HOST_IPV6
-} weft_host_kind;
+/* The longest URL, both as given and in canonical form. */
+#define WEFT_URL_MAX_LENGTH WEFT_MIB
 
 /* Every slice points into `text`, percent-encoded as it is sent. */
 struct weft_url {
@@ -31,7 +29,15 @@ static inline bool weft_url_same_origin(const weft_url *a, const weft_url *b)
     return a->secure == b->secure && a->port == b->port && weft_slice_equal(a->host, b->host);
 }
 
-/* Appends `text` with its %XX escapes undone. */
-bool weft_percent_decode(weft_buffer *out, weft_slice text);
+static inline uint16_t weft_url_default_port(bool secure)
+{
+    return secure ? 443 : 80;
+}
+
+/* As weft_url_parse() without a base, and ws and wss also stand for http and https. */
+weft_status weft_url_parse_websocket(weft_slice text, weft_url **url, weft_error **error);
+
+/* Appends the URL without user-info and fragment: as a proxy, a cache or a log may see it. */
+bool weft_url_write_absolute(weft_buffer *out, const weft_url *url);
 
 #endif
