@@ -17,3 +17,5 @@ core_sources += src/base/slice.c
 core_sources += src/base/slice.h
 core_sources += src/base/user_data.c
 core_sources += src/base/user_data.h
+core_sources += src/base/utf8.c
+core_sources += src/base/utf8.h

@@ -91,4 +91,12 @@ static inline void weft_buffer_free(weft_buffer *buffer)
     *buffer = (weft_buffer){0};
 }
 
+/* Empties a buffer for reuse. Much memory stays only while the contents keep needing it. */
+static inline void weft_buffer_recycle(weft_buffer *buffer)
+{
+    if (buffer->capacity > 256 * WEFT_KIB && buffer->end < buffer->capacity / 8)
+        weft_buffer_free(buffer);
+    weft_buffer_clear(buffer);
+}
+
 #endif

@@ -1,1 +1,2 @@
 unit_tests += tests/base/base_test
+unit_tests += tests/base/utf8_test
