@@ -1,0 +1,2 @@
+core_sources += src/sse/parser.c
+core_sources += src/sse/parser.h

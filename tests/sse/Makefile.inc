@@ -1,0 +1,1 @@
+unit_tests += tests/sse/parser_test

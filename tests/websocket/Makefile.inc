@@ -1,0 +1,1 @@
+unit_tests += tests/websocket/codec_test

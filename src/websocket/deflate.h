@@ -1,0 +1,41 @@
+/* The permessage-deflate extension (RFC 7692). No I/O. */
+#ifndef WEFT_WEBSOCKET_DEFLATE_H
+#define WEFT_WEBSOCKET_DEFLATE_H
+
+#include "websocket/frame.h"
+
+#define WEFT_DEFLATE_OFFER "permessage-deflate"
+
+/* What the server agreed to. All zeroes is no compression. */
+typedef struct weft_deflate_terms {
+    bool accepted;
+    bool client_no_context_takeover;
+} weft_deflate_terms;
+
+/* Adds one item of Sec-WebSocket-Extensions. False unless it is a valid answer to the offer. */
+bool weft_deflate_accept(weft_deflate_terms *terms, weft_slice extension);
+
+/* All zeroes is fresh. Each sets zlib up at its first message, since that takes much memory. */
+typedef struct weft_deflater {
+    struct z_stream_s *stream;
+    weft_buffer output;
+} weft_deflater;
+
+typedef struct weft_inflater {
+    struct z_stream_s *stream;
+    bool needs_tail; /* Bytes have come since the message began or a final block ended. */
+} weft_inflater;
+
+/* Lends the payload for `message` until the next call. False without memory. */
+bool weft_deflate(weft_deflater *deflater, weft_slice message, weft_slice *payload);
+
+/* Makes the next message stand alone. */
+void weft_deflater_forget(weft_deflater *deflater);
+void weft_deflater_free(weft_deflater *deflater);
+
+/* Appends to `out`, which may grow to `limit`. Gives NULL or the violation. */
+const weft_violation *weft_inflate(weft_inflater *inflater, const weft_fragment *fragment,
+                                   weft_buffer *out, uint64_t limit);
+void weft_inflater_free(weft_inflater *inflater);
+
+#endif

@@ -1,0 +1,31 @@
+/* Between whole messages and frames. No I/O. */
+#ifndef WEFT_WEBSOCKET_MESSAGE_H
+#define WEFT_WEBSOCKET_MESSAGE_H
+
+#include "base/utf8.h"
+#include "websocket/deflate.h"
+
+/* All zeroes is fresh. */
+typedef struct weft_message_reader {
+    weft_buffer content; /* Whole after a last fragment, until the next fragment. */
+    bool unfinished;
+    weft_utf8_state utf8;
+    weft_inflater inflater;
+} weft_message_reader;
+
+/* Adds a fragment of a text or binary message. Gives NULL or the violation. */
+const weft_violation *weft_message_add(weft_message_reader *reader, const weft_fragment *fragment,
+                                       uint64_t limit);
+void weft_message_reader_free(weft_message_reader *reader);
+
+/* All zeroes is fresh. */
+typedef struct weft_message_writer {
+    weft_masks masks;
+    weft_deflater deflater;
+} weft_message_writer;
+
+/* Appends `message` as one frame. Errors: WEFT_ERR_NOMEM, WEFT_ERR_SYSTEM. */
+weft_status weft_message_write(weft_message_writer *writer, weft_deflate_terms terms,
+                               weft_opcode opcode, weft_slice message, weft_buffer *out);
+
+#endif
