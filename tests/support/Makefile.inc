@@ -1,4 +1,29 @@
 if HAVE_CMOCKA
 check_LTLIBRARIES += libweftsupport.la
 endif
-libweftsupport_la_SOURCES = tests/support/test.h tests/support/test.c
+libweftsupport_la_SOURCES =
+libweftsupport_la_SOURCES += tests/support/certificate.c
+libweftsupport_la_SOURCES += tests/support/certificate.h
+libweftsupport_la_SOURCES += tests/support/client.c
+libweftsupport_la_SOURCES += tests/support/client.h
+libweftsupport_la_SOURCES += tests/support/exchange.c
+libweftsupport_la_SOURCES += tests/support/exchange.h
+libweftsupport_la_SOURCES += tests/support/fields.c
+libweftsupport_la_SOURCES += tests/support/fields.h
+libweftsupport_la_SOURCES += tests/support/fixture.c
+libweftsupport_la_SOURCES += tests/support/fixture.h
+libweftsupport_la_SOURCES += tests/support/frame.c
+libweftsupport_la_SOURCES += tests/support/scratch.c
+libweftsupport_la_SOURCES += tests/support/scratch.h
+libweftsupport_la_SOURCES += tests/support/serve_http1.c
+libweftsupport_la_SOURCES += tests/support/serve_http2.c
+libweftsupport_la_SOURCES += tests/support/server.c
+libweftsupport_la_SOURCES += tests/support/server.h
+libweftsupport_la_SOURCES += tests/support/server_internal.h
+libweftsupport_la_SOURCES += tests/support/service.c
+libweftsupport_la_SOURCES += tests/support/service.h
+libweftsupport_la_SOURCES += tests/support/test.c
+libweftsupport_la_SOURCES += tests/support/test.h
+libweftsupport_la_SOURCES += tests/support/wait.c
+libweftsupport_la_SOURCES += tests/support/wait.h
+libweftsupport_la_SOURCES += tests/support/wire.c

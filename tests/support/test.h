@@ -13,10 +13,12 @@
 
 #define assert_text(actual, expected) check_text((actual), (expected), __FILE__, __LINE__)
 #define assert_status(actual, expected) check_status((actual), (expected), __FILE__, __LINE__)
+#define assert_contains(text, part) check_contains((text), (part), __FILE__, __LINE__)
 #define assert_ok(actual) assert_status(actual, WEFT_OK)
 
 /* A NULL `expected` asks for the absent slice. */
 void check_text(weft_slice actual, const char *expected, const char *file, int line);
+void check_contains(const char *text, const char *part, const char *file, int line);
 void check_status(weft_status actual, weft_status expected, const char *file, int line);
 
 /* The next number from a seeded generator, for property tests. */
