@@ -1,3 +1,7 @@
 core_sources += \
+	src/http/syntax/challenge.c \
 	src/http/syntax/date.c \
-	src/http/syntax/date.h
+	src/http/syntax/date.h \
+	src/http/syntax/media_type.c \
+	src/http/syntax/parameters.c \
+	src/http/syntax/parameters.h

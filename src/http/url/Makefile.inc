@@ -1,6 +1,8 @@
 core_sources += \
 	src/http/url/address.c \
 	src/http/url/address.h \
+	src/http/url/builder.c \
+	src/http/url/decoded.c \
 	src/http/url/host.c \
 	src/http/url/host.h \
 	src/http/url/idn.c \

@@ -76,3 +76,9 @@ const char *weft_host_parse(weft_buffer *out, weft_slice text, weft_host_kind *k
     }
     return NULL;
 }
+
+const char *weft_host_parse_bare(weft_buffer *out, weft_slice text, weft_host_kind *kind)
+{
+    *kind = WEFT_HOST_IPV6;
+    return weft_ipv6_rewrite(out, text) ? NULL : weft_host_parse(out, text, kind);
+}

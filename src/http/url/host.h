@@ -16,4 +16,7 @@ typedef enum weft_host_kind {
  */
 const char *weft_host_parse(weft_buffer *out, weft_slice text, weft_host_kind *kind);
 
+/* The same for a host given on its own, where an IPv6 address may lack its brackets. */
+const char *weft_host_parse_bare(weft_buffer *out, weft_slice text, weft_host_kind *kind);
+
 #endif

@@ -62,3 +62,13 @@ bool weft_percent_decode(weft_buffer *out, weft_slice text)
     weft_buffer_commit(out, count);
     return true;
 }
+
+bool weft_percent_decode_query(weft_buffer *out, weft_slice text)
+{
+    weft_slice word;
+    while (weft_slice_cut(&text, '+', &word)) {
+        weft_percent_decode(out, word);
+        weft_buffer_append_byte(out, ' ');
+    }
+    return weft_percent_decode(out, word);
+}

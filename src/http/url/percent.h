@@ -19,4 +19,7 @@ bool weft_percent_encode(weft_buffer *out, weft_slice text, weft_escape_set set)
 /* Appends `text` with its %XX escapes undone. False without memory. */
 bool weft_percent_decode(weft_buffer *out, weft_slice text);
 
+/* The same for a name or value in a query, where "+" is a space. */
+bool weft_percent_decode_query(weft_buffer *out, weft_slice text);
+
 #endif

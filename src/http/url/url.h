@@ -22,6 +22,7 @@ struct weft_url {
     weft_slice path;
     weft_slice target;          /* The path, and "?" and the query if there is one. */
     weft_slice query, fragment; /* Without "?" and "#". Absent if there is none. */
+    _Atomic(struct weft_url_decoded *) decoded; /* Made when first asked for. One allocation. */
 };
 
 static inline bool weft_url_same_origin(const weft_url *a, const weft_url *b)
