@@ -1,0 +1,12 @@
+core_sources += src/call/hook.c
+core_sources += src/call/hook.h
+core_sources += src/call/notice.c
+core_sources += src/call/notice.h
+core_sources += src/call/queue.c
+core_sources += src/call/queue.h
+core_sources += src/call/scope.c
+core_sources += src/call/scope.h
+core_sources += src/call/signal.c
+core_sources += src/call/signal.h
+core_sources += src/call/trace.c
+core_sources += src/call/trace.h

@@ -9,6 +9,7 @@ typedef struct weft_posting {
     weft_link link;
     weft_event event;
     void (*dispose)(struct weft_posting *posting); /* Once the event is taken or dropped. */
+    bool dropped; /* The queue was released before the event was taken. */
 } weft_posting;
 
 /* What the queue's release must cancel. */

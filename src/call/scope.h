@@ -38,7 +38,8 @@ struct weft_scope {
     weft_error *aborted; /* The cancel or timeout. */
     weft_waiter *waiter; /* The thread in execute. */
     weft_timeouts timeouts;
-    weft_delivery delivery; /* The worst of all attempts so far. */
+    weft_delivery delivery; /* The worst of the attempts that are over. */
+    uint32_t undecided;     /* Attempts whose request has left, and that have no verdict yet. */
 };
 
 static inline void weft_scope_join(weft_scope *scope, weft_activity *activity)
@@ -53,8 +54,10 @@ void weft_activity_leave(weft_activity *activity);
 /* Takes `error`. Only the first abort counts. */
 void weft_scope_abort(weft_scope *scope, weft_error *error);
 
-/* Raises the verdict of this scope and its ancestors. */
-void weft_scope_note_delivery(weft_scope *scope, weft_delivery delivery);
+/* A request has left. It counts as maybe processed, here and in the ancestors, until its verdict.
+ */
+void weft_scope_note_sent(weft_scope *scope);
+void weft_scope_note_verdict(weft_scope *scope, weft_delivery delivery);
 
 /* Takes `error`, and gives it the call's verdict and, if it has none, the current phase. */
 weft_error *weft_scope_stamp(const weft_scope *scope, weft_error *error);

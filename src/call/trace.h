@@ -16,7 +16,7 @@ typedef struct weft_detail {
 typedef struct weft_trace {
     weft_loop *loop;
     weft_call *call;
-    const weft_hooks *listeners; /* NULL if there are none, and after the last notice. */
+    const weft_hooks *listeners; /* NULL if there are none. */
     int64_t started_at;
     int64_t read_at; /* When the body was last read; WEFT_NEVER while a reader waits. */
     uint64_t bytes_sent, bytes_received;
@@ -27,11 +27,12 @@ typedef struct weft_trace {
     uint32_t attempt_count;
     weft_attempt first_attempt;
 
-    bool delivering;
+    bool delivering, concluded;
     weft_list notices; /* Waiting for C listeners. */
     weft_job delivery;
 } weft_trace;
 
+/* For a trace of all zeroes. */
 void weft_trace_init(weft_trace *trace, weft_loop *loop, weft_call *call,
                      const weft_hooks *listeners);
 void weft_trace_free(weft_trace *trace);
@@ -39,7 +40,7 @@ void weft_trace_free(weft_trace *trace);
 /* False without memory. */
 bool weft_trace_begin_attempt(weft_trace *trace, weft_attempt_reason reason, weft_url *url);
 
-/* Notes the time and phase, and tells any listeners. `detail` may be NULL. */
+/* Notes the time, and tells any listeners. `detail` may be NULL. */
 void weft_trace_emit(weft_trace *trace, weft_notice_kind kind, const weft_detail *detail);
 
 #endif

@@ -37,10 +37,11 @@ struct weft_pipe {
     weft_error *failure;
     weft_fields *trailers;
     weft_signal readable;
-    weft_activity activity; /* In the scope of the call whose body this is. */
+    weft_trace *trace;      /* Of the call whose body this is. */
+    weft_activity adoption; /* In that call's scope, unless the producer is there itself. */
 };
 
-/* The producer holds one end, and `pipe->source` is the other. */
+/* For a pipe of all zeroes. The producer holds one end, and `pipe->source` is the other. */
 void weft_pipe_init(weft_pipe *pipe, const weft_pipe_ops *ops, weft_loop *loop, int64_t length);
 
 /* Lets go of the producer's end. Needs no lock. */
@@ -63,7 +64,7 @@ weft_pipe *weft_source_pipe(weft_source *source);
 /* Puts a body that is still arriving under a call's cancel and deadline, unless it has a call. */
 void weft_source_adopt(weft_source *source, weft_scope *scope);
 
-/* Makes `scope` able to stop the pipe, and keeps its call from ending before the pipe has. */
-void weft_pipe_join(weft_pipe *pipe, weft_scope *scope);
+/* Tells the producer to stop, as the reader's release does. Takes the lock, which may be held. */
+void weft_pipe_stop(weft_pipe *pipe);
 
 #endif

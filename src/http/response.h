@@ -31,6 +31,9 @@ weft_response *weft_response_new(void);
  */
 weft_response *weft_response_derive(weft_response *base, uint64_t except);
 
+/* A copy of the status and fields that does not keep `response`, or its body, alive. */
+weft_response *weft_response_snapshot(const weft_response *response);
+
 /* The body, now the caller's, or NULL. */
 static inline weft_source *weft_response_take_body(weft_response *response)
 {

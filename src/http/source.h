@@ -29,7 +29,8 @@ struct weft_source {
     weft_refs refs;
     _Atomic bool reading;
     bool exhausted;
-    bool terminated; /* A NUL follows the last piece, so that read_all need not copy. */
+    bool terminated;  /* A NUL follows the last piece, so that read_all need not copy. */
+    bool of_response; /* A call delivered it, so its errors carry that phase and verdict. */
     const weft_source_ops *ops;
     weft_source *upstream; /* Owned. Trailers, cancel and deadlines come through it. */
     int64_t length;
@@ -50,6 +51,9 @@ weft_status weft_source_pull(weft_source *source, weft_wait *wait, weft_slice *p
 
 /* Pulls from `source->upstream`, and makes a failure there the source's own. */
 weft_status weft_source_pull_upstream(weft_source *source, weft_wait *wait, weft_slice *piece);
+
+/* The error, now the caller's, behind a negative `status` from weft_source_pull(). */
+weft_error *weft_source_failure(weft_source *source, weft_status status);
 
 /* Takes `error`, keeps it on the source and returns its kind. */
 weft_status weft_source_fail(weft_source *source, weft_error *error);

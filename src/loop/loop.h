@@ -68,14 +68,15 @@ typedef struct weft_loop {
     _Atomic size_t window_bytes; /* HTTP/2 credit that streams hold beyond their first window. */
     pthread_mutex_t mutex;
     weft_poller poller;
+    weft_job destruction;
 
-    int64_t now; /* Read when a call starts and after each wait. */
+    int64_t now; /* Read whenever the lock is taken. */
     int64_t wall_offset;
     int64_t wall_read_at;
     int64_t polled_at;
     bool closed;
 
-    weft_list tasks, gathered;
+    weft_list tasks, gathered, later;
     weft_heap timers;
     weft_watch **watches; /* By descriptor. */
     size_t watch_capacity, watch_count;
@@ -84,7 +85,7 @@ typedef struct weft_loop {
 
     weft_waiter *driver;
     int64_t driver_deadline;
-    bool driver_interrupted;
+    bool driver_interrupted, interrupt_due;
     weft_list sleepers;
     uint32_t waking; /* Sleepers that were woken and have yet to take the lock. */
     _Atomic uint32_t *unparks[WEFT_UNPARK_BATCH];
@@ -95,7 +96,7 @@ typedef struct weft_loop {
     weft_keeper_state keeper_state;
     _Atomic uint32_t keeper_woken;
     uint32_t urgent; /* Work, such as enqueued calls, that no user thread will come to drive. */
-    uint64_t visits; /* Times that a user thread drove, or offered to. */
+    uint64_t visits; /* Times that a user's thread came to wait. */
 
     weft_executor executor;
     weft_workers resolvers, disk, handshakes;
@@ -146,6 +147,13 @@ static inline void weft_loop_gather(weft_loop *loop, weft_task *task)
         weft_list_append(&loop->gathered, &task->link);
 }
 
+/* Runs `task` after the next poll, so that a long job takes turns with the other sockets. */
+static inline void weft_loop_later(weft_loop *loop, weft_task *task)
+{
+    if (!weft_link_listed(&task->link))
+        weft_list_append(&loop->later, &task->link);
+}
+
 static inline void weft_task_cancel(weft_task *task)
 {
     weft_link_remove(&task->link);
@@ -192,5 +200,8 @@ void weft_loop_wait(weft_loop *loop, weft_waiter *waiter, int64_t deadline);
 
 /* Makes the waiter ready. */
 void weft_loop_wake(weft_loop *loop, weft_waiter *waiter);
+
+/* Starts the keeper now, for work that cannot do without it. Returns 0 or an errno value. */
+int weft_keeper_start(weft_loop *loop);
 
 #endif

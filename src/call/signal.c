@@ -1,0 +1,42 @@
+#include "call/signal.h"
+
+static void relay(weft_job *job)
+{
+    weft_waker *waker = WEFT_OWNER(job, weft_waker, relay);
+    weft_loop *loop = weft_loop_retain(waker->loop);
+    weft_loop_lock(loop);
+    waker->fire(waker);
+    weft_loop_unlock(loop);
+    weft_loop_release(loop);
+}
+
+void weft_signal_raise(weft_signal *signal, weft_loop *loop)
+{
+    weft_signal raised = *signal;
+    *signal = (weft_signal){0};
+    if (raised.waiter)
+        weft_loop_wake(loop, raised.waiter);
+    if (!raised.waker)
+        return;
+    if (raised.waker->loop == loop) {
+        raised.waker->fire(raised.waker);
+    } else {
+        raised.waker->relay.run = relay;
+        weft_defer(&raised.waker->relay);
+    }
+}
+
+weft_status weft_signal_await(weft_signal *signal, weft_loop *loop, weft_wait *wait)
+{
+    weft_signal_raise(signal, loop);
+    if (wait) {
+        signal->waker = wait->arm(wait);
+        return signal->waker ? WEFT_AGAIN : WEFT_ERR_NOMEM;
+    }
+    weft_waiter waiter = {0};
+    signal->waiter = &waiter;
+    weft_loop_wait(loop, &waiter, WEFT_NEVER);
+    if (signal->waiter == &waiter)
+        signal->waiter = NULL;
+    return WEFT_OK;
+}

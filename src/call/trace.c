@@ -1,0 +1,107 @@
+#include "call/trace.h"
+
+#include "call/notice.h"
+
+static void clear_attempt(weft_attempt *attempt)
+{
+    *attempt = (weft_attempt){.dns_start = -1,
+                              .dns_end = -1,
+                              .connect_start = -1,
+                              .tls_start = -1,
+                              .tls_end = -1,
+                              .connect_end = -1,
+                              .request_start = -1,
+                              .request_end = -1,
+                              .response_start = -1,
+                              .response_end = -1};
+}
+
+void weft_trace_init(weft_trace *trace, weft_loop *loop, weft_call *call,
+                     const weft_hooks *listeners)
+{
+    trace->loop = loop;
+    trace->call = call;
+    trace->listeners = listeners && listeners->count > 0 ? listeners : NULL;
+    trace->attempt = trace->attempts = &trace->first_attempt;
+    weft_list_init(&trace->notices);
+}
+
+void weft_trace_free(weft_trace *trace)
+{
+    for (uint32_t i = 0; i < trace->attempt_count; i++)
+        weft_url_release(trace->attempts[i].url);
+    if (trace->attempts != &trace->first_attempt)
+        free(trace->attempts);
+}
+
+/* The array doubles whenever its count reaches a power of two. */
+static bool make_room(weft_trace *trace)
+{
+    uint32_t count = trace->attempt_count;
+    if (count == 0 || (count & (count - 1)) != 0)
+        return true;
+    weft_attempt *attempts =
+        realloc(count == 1 ? NULL : trace->attempts, sizeof *attempts * count * 2);
+    if (!attempts)
+        return false;
+    if (count == 1)
+        attempts[0] = trace->first_attempt;
+    trace->attempts = attempts;
+    return true;
+}
+
+bool weft_trace_begin_attempt(weft_trace *trace, weft_attempt_reason reason, weft_url *url)
+{
+    if (!make_room(trace))
+        return false;
+    weft_attempt *attempt = trace->attempt = &trace->attempts[trace->attempt_count];
+    clear_attempt(attempt);
+    attempt->url = weft_url_retain(url);
+    attempt->reason = trace->attempt_count++ == 0 ? WEFT_ATTEMPT_FIRST : reason;
+    attempt->start = trace->loop->now - trace->started_at;
+    trace->bytes_sent = trace->bytes_received = 0;
+    return true;
+}
+
+void weft_trace_emit(weft_trace *trace, weft_notice_kind kind, const weft_detail *detail)
+{
+    weft_attempt *attempt = trace->attempt;
+    int64_t time = trace->loop->now - trace->started_at;
+    switch (kind) {
+    case WEFT_NOTICE_DNS_START:
+        attempt->dns_start = attempt->dns_start < 0 ? time : attempt->dns_start;
+        break;
+    case WEFT_NOTICE_DNS_END:
+        attempt->dns_end = time;
+        break;
+    case WEFT_NOTICE_CONNECT_START:
+        attempt->connect_start = attempt->connect_start < 0 ? time : attempt->connect_start;
+        break;
+    case WEFT_NOTICE_SECURE_CONNECT_START:
+        attempt->tls_start = time;
+        break;
+    case WEFT_NOTICE_SECURE_CONNECT_END:
+        attempt->tls_end = time;
+        break;
+    case WEFT_NOTICE_CONNECT_END:
+        attempt->connect_end = time;
+        break;
+    case WEFT_NOTICE_REQUEST_HEADERS_START:
+        attempt->request_start = time;
+        break;
+    case WEFT_NOTICE_REQUEST_HEADERS_END:
+    case WEFT_NOTICE_REQUEST_BODY_END:
+        attempt->request_end = time;
+        break;
+    case WEFT_NOTICE_RESPONSE_HEADERS_START:
+        attempt->response_start = time;
+        break;
+    case WEFT_NOTICE_RESPONSE_BODY_END:
+        attempt->response_end = time;
+        break;
+    default:
+        break;
+    }
+    if (trace->listeners)
+        weft_notice_publish(trace, kind, time, detail);
+}

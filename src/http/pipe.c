@@ -1,0 +1,171 @@
+#include "http/pipe.h"
+
+/* Credit goes back a piece at a time, so a slow reader holds one window and no more. */
+#define LARGEST_PIECE (256 * WEFT_KIB)
+
+static weft_pipe *pipe_of(weft_source *source)
+{
+    return WEFT_OWNER(source, weft_pipe, source);
+}
+
+static weft_slice take(weft_pipe *pipe, size_t most)
+{
+    if (weft_buffer_length(&pipe->outgoing) == 0) {
+        weft_buffer drained = pipe->outgoing;
+        pipe->outgoing = pipe->incoming;
+        pipe->incoming = drained;
+    }
+    weft_slice buffered = weft_buffer_text(&pipe->outgoing);
+    weft_slice piece = weft_slice_take(&buffered, most);
+    weft_buffer_consume(&pipe->outgoing, piece.length);
+    pipe->unread -= piece.length;
+    return piece;
+}
+
+static weft_status pull_after_end(weft_pipe *pipe, weft_slice *piece)
+{
+    if (pipe->failure && (pipe->interrupted || pipe->unread == 0))
+        return weft_source_fail(&pipe->source, weft_error_retain(pipe->failure));
+    *piece = take(pipe, SIZE_MAX);
+    if (pipe->unread == 0 && !pipe->failure) {
+        pipe->source.exhausted = pipe->source.terminated = true;
+        pipe->source.trailers = pipe->trailers;
+        pipe->trailers = NULL;
+    }
+    return WEFT_OK;
+}
+
+static void note_reading(weft_pipe *pipe, size_t count)
+{
+    if (pipe->trace)
+        pipe->trace->read_at = count > 0 ? pipe->loop->now : WEFT_NEVER;
+    pipe->ops->on_taken(pipe, count);
+}
+
+static weft_status pull(weft_source *source, weft_wait *wait, weft_slice *piece)
+{
+    weft_pipe *pipe = pipe_of(source);
+    if (weft_pipe_ended(pipe))
+        return pull_after_end(pipe, piece);
+    if (!weft_loop_enter(pipe->loop))
+        return WEFT_ERR_FORKED;
+    weft_status status = WEFT_OK;
+    if (pipe->unread == 0 && !weft_pipe_ended(pipe)) {
+        note_reading(pipe, 0);
+        if (!weft_pipe_ended(pipe))
+            status = weft_signal_await(&pipe->readable, pipe->loop, wait);
+    }
+    if (pipe->unread > 0 && !weft_pipe_ended(pipe)) {
+        *piece = take(pipe, LARGEST_PIECE);
+        note_reading(pipe, piece->length);
+    }
+    weft_loop_unlock(pipe->loop);
+    return status;
+}
+
+void weft_pipe_stop(weft_pipe *pipe)
+{
+    if (weft_pipe_ended(pipe) || !weft_loop_enter(pipe->loop))
+        return;
+    if (!weft_pipe_ended(pipe))
+        pipe->ops->on_stop(pipe, NULL);
+    weft_loop_unlock(pipe->loop);
+}
+
+static void close_reader(weft_job *job)
+{
+    weft_pipe *pipe = WEFT_OWNER(job, weft_pipe, closing);
+    weft_pipe_stop(pipe);
+    weft_pipe_release(pipe);
+}
+
+static void destroy_source(weft_source *source)
+{
+    weft_pipe *pipe = pipe_of(source);
+    pipe->closing.run = close_reader;
+    if (!weft_pipe_ended(pipe) && weft_loop_is_foreign(pipe->loop))
+        weft_defer(&pipe->closing);
+    else
+        close_reader(&pipe->closing);
+}
+
+static const weft_source_ops source_ops = {pull, destroy_source};
+
+void weft_pipe_init(weft_pipe *pipe, const weft_pipe_ops *ops, weft_loop *loop, int64_t length)
+{
+    weft_source_init(&pipe->source, &source_ops, NULL, length);
+    atomic_init(&pipe->ends, 2);
+    pipe->ops = ops;
+    pipe->loop = weft_loop_retain(loop);
+}
+
+void weft_pipe_release(weft_pipe *pipe)
+{
+    if (!weft_refs_drop(&pipe->ends))
+        return;
+    weft_loop *loop = pipe->loop;
+    if (pipe->trailers)
+        pipe->source.trailers = pipe->trailers;
+    weft_source_deinit(&pipe->source);
+    weft_buffer_free(&pipe->incoming);
+    weft_buffer_free(&pipe->outgoing);
+    weft_error_release(pipe->failure);
+    pipe->ops->destroy(pipe);
+    weft_loop_release(loop);
+}
+
+/* A reader that was waiting has something to read, and may now leave it unread. */
+static void wake_reader(weft_pipe *pipe)
+{
+    if (!weft_signal_awaited(&pipe->readable))
+        return;
+    if (pipe->trace)
+        pipe->trace->read_at = pipe->loop->now;
+    weft_signal_raise(&pipe->readable, pipe->loop);
+}
+
+bool weft_pipe_write(weft_pipe *pipe, weft_slice bytes)
+{
+    if (!weft_buffer_append(&pipe->incoming, bytes))
+        return false;
+    pipe->unread += bytes.length;
+    wake_reader(pipe);
+    return true;
+}
+
+void weft_pipe_end(weft_pipe *pipe, weft_error *failure)
+{
+    if (weft_pipe_ended(pipe)) {
+        weft_error_release(failure);
+        return;
+    }
+    pipe->failure = failure;
+    atomic_store_explicit(&pipe->ended, true, memory_order_release);
+    wake_reader(pipe);
+    pipe->trace = NULL;
+    weft_activity_leave(&pipe->adoption);
+}
+
+weft_pipe *weft_source_pipe(weft_source *source)
+{
+    while (source->upstream)
+        source = source->upstream;
+    return source->ops == &source_ops ? pipe_of(source) : NULL;
+}
+
+static void abort_adopted(weft_activity *activity, weft_error *error)
+{
+    weft_pipe *pipe = WEFT_OWNER(activity, weft_pipe, adoption);
+    pipe->interrupted = true;
+    pipe->ops->on_stop(pipe, error);
+}
+
+void weft_source_adopt(weft_source *source, weft_scope *scope)
+{
+    weft_pipe *pipe = weft_source_pipe(source);
+    if (!pipe || pipe->loop != scope->loop || weft_pipe_ended(pipe) || pipe->trace)
+        return;
+    pipe->trace = scope->trace;
+    pipe->adoption.abort = abort_adopted;
+    weft_scope_join(scope, &pipe->adoption);
+}

@@ -1,0 +1,201 @@
+/* The lock, and the rule that whoever waits drives. */
+#include "loop/driver.h"
+
+static void acquire(weft_loop *loop, weft_thread *thread)
+{
+    pthread_mutex_lock(&loop->mutex);
+    thread->locked = loop;
+    thread->lock_depth = 1;
+    weft_loop_refresh(loop);
+}
+
+static void let_go(weft_loop *loop, weft_thread *thread)
+{
+    _Atomic uint32_t *unparks[WEFT_UNPARK_BATCH];
+    uint32_t count = loop->unpark_count;
+    for (uint32_t i = 0; i < count; i++)
+        unparks[i] = loop->unparks[i];
+    loop->unpark_count = 0;
+
+    bool interrupt = loop->interrupt_due && loop->driver && !loop->driver_interrupted;
+    loop->interrupt_due = false;
+    if (interrupt) {
+        loop->driver_interrupted = true;
+        weft_loop_retain(loop);
+    }
+    thread->locked = NULL;
+    thread->lock_depth = 0;
+    pthread_mutex_unlock(&loop->mutex);
+
+    if (interrupt) {
+        weft_poller_wake(&loop->poller);
+        weft_loop_release(loop);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        weft_unpark(unparks[i]);
+}
+
+void weft_loop_unpark(weft_loop *loop, _Atomic uint32_t *word)
+{
+    atomic_store_explicit(word, 1, memory_order_relaxed);
+    if (loop->unpark_count < WEFT_UNPARK_BATCH)
+        loop->unparks[loop->unpark_count++] = word;
+    else
+        weft_unpark(word);
+}
+
+static void rouse(weft_loop *loop, weft_waiter *sleeper)
+{
+    weft_link_remove(&sleeper->link);
+    loop->waking++;
+    weft_loop_unpark(loop, &sleeper->woken);
+}
+
+/* Sees that nothing is stranded when this thread lets go of the lock without driving. */
+static void arrange_driver(weft_loop *loop)
+{
+    /* Each of those comes through here, so the last can act for all. */
+    if (loop->waking > 0)
+        return;
+    if (loop->driver) {
+        loop->interrupt_due |=
+            weft_loop_has_backlog(loop) || weft_loop_next_timer(loop) < loop->driver_deadline;
+    } else if (!weft_list_empty(&loop->sleepers)) {
+        /* The newest is likely to have the longest to wait, and so to drive the longest. */
+        rouse(loop, WEFT_OWNER(loop->sleepers.ends.previous, weft_waiter, link));
+    } else {
+        if (loop->host && (loop->host_missed || weft_loop_has_backlog(loop)))
+            loop->host->nudge(loop->host);
+        loop->host_missed = false;
+        weft_keeper_summon(loop);
+    }
+}
+
+static void run_tasks(weft_loop *loop)
+{
+    if (!weft_list_empty(&loop->tasks))
+        weft_loop_run_list(loop, &loop->tasks);
+}
+
+/* Threads that are about to wake will add their own requests, and the last one flushes them all. */
+static void flush(weft_loop *loop)
+{
+    if (loop->waking == 0 && !weft_list_empty(&loop->gathered))
+        weft_loop_run_list(loop, &loop->gathered);
+}
+
+void weft_loop_lock(weft_loop *loop)
+{
+    weft_thread *thread = weft_thread_self();
+    if (thread->locked == loop)
+        thread->lock_depth++;
+    else
+        acquire(loop, thread);
+}
+
+void weft_loop_unlock(weft_loop *loop)
+{
+    weft_thread *thread = weft_thread_self();
+    if (thread->lock_depth > 1) {
+        thread->lock_depth--;
+        return;
+    }
+    run_tasks(loop);
+    arrange_driver(loop);
+    weft_jobs jobs = thread->deferred;
+    thread->deferred = (weft_jobs){0};
+    let_go(loop, thread);
+    for (weft_job *job; (job = weft_jobs_pop(&jobs));)
+        job->run(job);
+}
+
+static int64_t time_until(const weft_loop *loop, int64_t deadline)
+{
+    return deadline == WEFT_NEVER ? WEFT_NEVER : deadline - loop->now;
+}
+
+void weft_loop_park(weft_loop *loop, _Atomic uint32_t *word, int64_t deadline)
+{
+    weft_thread *thread = weft_thread_self();
+    int64_t timeout = time_until(loop, deadline);
+    atomic_store_explicit(word, 0, memory_order_relaxed);
+    arrange_driver(loop);
+    let_go(loop, thread);
+    weft_park(word, timeout);
+    acquire(loop, thread);
+}
+
+void weft_loop_turn(weft_loop *loop, weft_waiter *driver, int64_t deadline)
+{
+    weft_thread *thread = weft_thread_self();
+    weft_readiness ready[WEFT_POLL_BATCH];
+    flush(loop);
+    bool busy = driver->ready || thread->deferred.first || !weft_list_empty(&loop->later) ||
+                (loop->waking == 0 && !weft_list_empty(&loop->gathered));
+    loop->driver = driver;
+    loop->driver_deadline = busy ? loop->now : WEFT_MIN(deadline, weft_loop_next_timer(loop));
+    int64_t timeout = time_until(loop, loop->driver_deadline);
+    loop->driver_interrupted = timeout <= 0;
+
+    let_go(loop, thread);
+    size_t count = weft_poller_wait(&loop->poller, ready, timeout);
+    acquire(loop, thread);
+
+    loop->driver = NULL;
+    loop->polled_at = loop->now;
+    loop->host_missed |= count == WEFT_POLL_BATCH;
+    weft_loop_dispatch(loop, ready, count);
+}
+
+static void sleep_beside_driver(weft_loop *loop, weft_waiter *waiter, int64_t deadline)
+{
+    flush(loop);
+    if (waiter->ready || weft_thread_self()->deferred.first)
+        return;
+    if (deadline <= loop->now) {
+        loop->host_missed = true;
+        return;
+    }
+    weft_list_append(&loop->sleepers, &waiter->link);
+    weft_loop_park(loop, &waiter->woken, deadline);
+    if (weft_link_listed(&waiter->link))
+        weft_link_remove(&waiter->link);
+    else
+        loop->waking--;
+}
+
+void weft_loop_wait(weft_loop *loop, weft_waiter *waiter, int64_t deadline)
+{
+    weft_thread *thread = weft_thread_self();
+    loop->visits++;
+    run_tasks(loop);
+    /* A waiter whose results always come at once, as from a cache, must not starve the sockets. */
+    if (waiter->ready && !loop->driver && loop->watch_count > 0 &&
+        loop->now - loop->polled_at > WEFT_MILLISECOND)
+        weft_loop_turn(loop, waiter, loop->now);
+
+    for (bool polled = false; !waiter->ready;) {
+        if (thread->deferred.first) {
+            weft_loop_unlock(loop);
+            weft_loop_lock(loop);
+            continue;
+        }
+        if (polled && loop->now >= deadline)
+            break;
+        if (loop->driver)
+            sleep_beside_driver(loop, waiter, deadline);
+        else
+            weft_loop_turn(loop, waiter, deadline);
+        polled = true;
+    }
+    flush(loop);
+}
+
+void weft_loop_wake(weft_loop *loop, weft_waiter *waiter)
+{
+    waiter->ready = true;
+    if (loop->driver == waiter)
+        loop->interrupt_due = true;
+    else if (weft_link_listed(&waiter->link))
+        rouse(loop, waiter);
+}

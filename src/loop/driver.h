@@ -1,0 +1,36 @@
+/* What the loop's own files share about driving and sleeping. Each needs the lock. */
+#ifndef WEFT_LOOP_DRIVER_H
+#define WEFT_LOOP_DRIVER_H
+
+#include "loop/loop.h"
+
+static inline int64_t weft_loop_next_timer(const weft_loop *loop)
+{
+    return loop->timers.least ? loop->timers.least->key : WEFT_NEVER;
+}
+
+/* Work that needs a driver, and that no readiness will announce. */
+static inline bool weft_loop_has_backlog(const weft_loop *loop)
+{
+    return !weft_list_empty(&loop->gathered) || !weft_list_empty(&loop->later);
+}
+
+/* Runs the tasks in `list`, and the tasks that they post. */
+void weft_loop_run_list(weft_loop *loop, weft_list *list);
+
+/* Hands out readiness and fires the timers that are due. */
+void weft_loop_dispatch(weft_loop *loop, const weft_readiness *ready, size_t count);
+
+/* For a loop without a driver: flushes, waits for readiness until `deadline`, and dispatches it. */
+void weft_loop_turn(weft_loop *loop, weft_waiter *driver, int64_t deadline);
+
+/* Lets go of the lock and sleeps until `word` is unparked, or `deadline`. May return early. */
+void weft_loop_park(weft_loop *loop, _Atomic uint32_t *word, int64_t deadline);
+
+/* The thread wakes once the lock is let go, so that it does not wake only to wait for that. */
+void weft_loop_unpark(weft_loop *loop, _Atomic uint32_t *word);
+
+/* Starts or wakes the keeper if the loop, which nobody is driving, needs it. */
+void weft_keeper_summon(weft_loop *loop);
+
+#endif
