@@ -1,0 +1,3 @@
+core_sources += src/client/network_options.c
+core_sources += src/client/network_options.h
+core_sources += src/client/tls_options.c

@@ -11,6 +11,7 @@ core_sources += src/http/request.c
 core_sources += src/http/request.h
 core_sources += src/http/response.c
 core_sources += src/http/response.h
+core_sources += src/http/route.c
 core_sources += src/http/route.h
 core_sources += src/http/sink.c
 core_sources += src/http/sink.h

@@ -4,6 +4,25 @@
 
 #include "base/arena.h"
 
+/* A server's certificates, shared by the connections and TLS sessions that rest on them. */
+typedef struct weft_peer {
+    weft_refs refs;
+    bool verified;
+    uint32_t count;
+    weft_certificate *certificates;
+    void (*destroy)(struct weft_peer *peer);
+} weft_peer;
+
+weft_peer *weft_peer_retain(weft_peer *peer);
+void weft_peer_release(weft_peer *peer);
+
+typedef struct weft_handshake {
+    weft_tls_version version;
+    bool resumed;
+    const char *cipher; /* Static. */
+    weft_peer *peer;
+} weft_handshake;
+
 struct weft_route {
     weft_refs refs;
     uint64_t connection_id; /* Set by the pool. */
@@ -14,7 +33,13 @@ struct weft_route {
     weft_slice proxy_authorization;
 
     bool has_alternatives; /* The origin has addresses or proxies that were not tried. */
-    weft_arena arena;      /* Holds the text. */
+
+    weft_slice remote_address, local_address, proxy;
+    weft_handshake handshake; /* All zeroes without TLS. Owns its peer. */
+
+    const struct sockaddr *shared_address; /* Set if other hosts may come to share it. */
+    uint64_t failure_key;                  /* Its name in the dialer's memory of failures. */
+    weft_arena arena;                      /* Holds the text. */
 };
 
 /* NULL without memory. */

@@ -8,6 +8,7 @@
 #define WEFT_CONNECTION_DIAL_NETWORK_H
 
 #include "call/hook.h"
+#include "net/resolver.h"
 
 typedef struct weft_network weft_network;
 
@@ -26,5 +27,8 @@ bool weft_network_equal(const weft_network *a, const weft_network *b);
 
 /* What answers a proxy's 407, or NULL. */
 weft_hook *weft_network_proxy_authenticator(const weft_network *network);
+
+/* Takes `resolver`, in place of any other. NULL restores the system's. */
+void weft_network_set_resolver(weft_network *network, weft_resolver *resolver);
 
 #endif

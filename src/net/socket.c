@@ -1,0 +1,210 @@
+#include "net/socket.h"
+
+#include <errno.h>
+#include <netinet/tcp.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+typedef struct stream_socket {
+    weft_transport transport;
+    weft_loop *loop;
+    weft_watch watch;
+    /* The watch reports only changes, so these remember what is worth a system call. */
+    bool readable, writable, hung_up;
+    int failure; /* The system reports it once, and an orderly end from then on. */
+} stream_socket;
+
+static stream_socket *socket_of(weft_transport *transport)
+{
+    return WEFT_OWNER(transport, stream_socket, transport);
+}
+
+static weft_status report_loss(int code, weft_error **error)
+{
+    return weft_error_report(
+        error, weft_error_errno(WEFT_ERR_CONNECTION_LOST, code, "the connection was lost"));
+}
+
+static weft_status socket_read(weft_transport *transport, char *buffer, size_t capacity,
+                               size_t *count, weft_error **error)
+{
+    stream_socket *self = socket_of(transport);
+    *count = 0;
+    if (!self->readable)
+        return WEFT_AGAIN;
+
+    ssize_t received = recv(self->watch.fd, buffer, capacity, 0);
+    if (received > 0) {
+        *count = (size_t)received;
+        /* After a hang-up no further edge will announce the end. */
+        self->readable = *count == capacity || self->hung_up;
+        return WEFT_OK;
+    }
+    if (received < 0 && errno == EAGAIN) {
+        self->readable = false;
+        return WEFT_AGAIN;
+    }
+    if (received < 0)
+        self->failure = errno;
+    return self->failure ? report_loss(self->failure, error) : WEFT_END;
+}
+
+static weft_status socket_write(weft_transport *transport, weft_slice *bytes, weft_error **error)
+{
+    stream_socket *self = socket_of(transport);
+    if (bytes->length == 0)
+        return WEFT_OK;
+    if (!self->writable)
+        return WEFT_AGAIN;
+
+    ssize_t sent = send(self->watch.fd, bytes->data, bytes->length, MSG_NOSIGNAL);
+    if (sent < 0 && errno != EAGAIN) {
+        /* EPIPE means that the peer had ended its own stream in good order. */
+        if (errno != EPIPE)
+            self->failure = errno;
+        return report_loss(errno, error);
+    }
+    if (sent > 0)
+        weft_slice_take(bytes, (size_t)sent);
+    self->writable = bytes->length == 0;
+    return self->writable ? WEFT_OK : WEFT_AGAIN;
+}
+
+static void socket_recheck(weft_transport *transport)
+{
+    socket_of(transport)->readable = true;
+}
+
+static void socket_close(weft_transport *transport)
+{
+    stream_socket *self = socket_of(transport);
+    weft_watch_stop(self->loop, &self->watch);
+    close(self->watch.fd);
+    free(self);
+}
+
+static const weft_transport_ops socket_ops = {socket_read, socket_write, socket_recheck,
+                                              socket_close};
+
+static void on_readiness(weft_watch *watch, uint32_t events)
+{
+    stream_socket *self = WEFT_OWNER(watch, stream_socket, watch);
+    bool to_read = events & (WEFT_READABLE | WEFT_HUNG_UP);
+    bool to_write = events & (WEFT_WRITABLE | WEFT_HUNG_UP) && !self->writable;
+    self->hung_up |= (events & WEFT_HUNG_UP) != 0;
+    self->readable |= to_read;
+    self->writable |= to_write;
+    if ((to_read || to_write) && self->transport.on_ready)
+        self->transport.on_ready(self->transport.owner);
+}
+
+static int open_socket(int family)
+{
+    return socket(family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+}
+
+static int start_connecting(weft_loop *loop, int fd, const struct sockaddr *address, socklen_t size,
+                            weft_transport **transport)
+{
+    if (connect(fd, address, size) != 0 && errno != EINPROGRESS)
+        return errno;
+    stream_socket *self = malloc(sizeof *self);
+    if (!self)
+        return ENOMEM;
+    *self =
+        (stream_socket){.transport.ops = &socket_ops, .loop = loop, .watch.ready = on_readiness};
+    int code = weft_watch_start(loop, &self->watch, fd);
+    if (code != 0) {
+        free(self);
+        return code;
+    }
+    *transport = &self->transport;
+    return 0;
+}
+
+/* A connection works without any of these, so a refusal is no failure. */
+static void tune(int fd)
+{
+    /* Probes keep a NAT's mapping alive, and find a vanished peer within a few minutes. */
+    static const struct {
+        int level, name, value;
+    } options[] = {
+        {IPPROTO_TCP, TCP_NODELAY, 1},
+        {IPPROTO_TCP, TCP_KEEPIDLE, 45},
+        {IPPROTO_TCP, TCP_KEEPINTVL, 15},
+        {SOL_SOCKET, SO_KEEPALIVE, 1},
+    };
+    for (size_t i = 0; i < WEFT_COUNT(options); i++)
+        setsockopt(fd, options[i].level, options[i].name, &options[i].value, sizeof(int));
+}
+
+static int bind_to(int fd, int family, weft_slice interface)
+{
+    weft_endpoint local;
+    if (!weft_endpoint_parse(interface, &local)) {
+        socklen_t size = (socklen_t)interface.length;
+        return setsockopt(fd, SOL_SOCKET, SO_BINDTODEVICE, interface.data, size) == 0 ? 0 : errno;
+    }
+    if (local.any.sa_family != family)
+        return EAFNOSUPPORT;
+    /* Leaves the choice of port to connect(), which can reuse one for another destination. */
+    setsockopt(fd, IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT, &(int){1}, sizeof(int));
+    return bind(fd, &local.any, weft_endpoint_size(&local)) == 0 ? 0 : errno;
+}
+
+int weft_socket_connect(weft_loop *loop, const weft_endpoint *endpoint, weft_slice interface,
+                        weft_transport **transport)
+{
+    int fd = open_socket(endpoint->any.sa_family);
+    if (fd < 0)
+        return errno;
+    tune(fd);
+    int code = interface.data ? bind_to(fd, endpoint->any.sa_family, interface) : 0;
+    if (code == 0)
+        code = start_connecting(loop, fd, &endpoint->any, weft_endpoint_size(endpoint), transport);
+    if (code != 0)
+        close(fd);
+    return code;
+}
+
+int weft_socket_connect_unix(weft_loop *loop, weft_slice path, weft_transport **transport)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    if (path.length >= sizeof address.sun_path)
+        return ENAMETOOLONG;
+    weft_slice_copy_to(address.sun_path, path);
+    socklen_t size = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + path.length);
+
+    int fd = open_socket(AF_UNIX);
+    if (fd < 0)
+        return errno;
+    int code = start_connecting(loop, fd, (const struct sockaddr *)&address, size, transport);
+    if (code != 0)
+        close(fd);
+    return code;
+}
+
+int weft_socket_outcome(weft_transport *transport)
+{
+    stream_socket *self = socket_of(transport);
+    if (!self->hung_up)
+        return self->writable ? 0 : EINPROGRESS;
+    int code = 0;
+    socklen_t size = sizeof code;
+    if (getsockopt(self->watch.fd, SOL_SOCKET, SO_ERROR, &code, &size) != 0)
+        return errno;
+    /* It did connect. What the peer sent before hanging up is still there to read. */
+    if (code == ECONNRESET || code == EPIPE) {
+        self->failure = code == EPIPE ? 0 : code;
+        return 0;
+    }
+    return code;
+}
+
+bool weft_socket_local_endpoint(weft_transport *transport, weft_endpoint *endpoint)
+{
+    memset(endpoint, 0, sizeof *endpoint);
+    socklen_t size = sizeof *endpoint;
+    return getsockname(socket_of(transport)->watch.fd, &endpoint->any, &size) == 0 &&
+           endpoint->any.sa_family != AF_UNIX;
+}

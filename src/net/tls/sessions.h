@@ -1,0 +1,35 @@
+/* TLS sessions to resume, each beside the chain that was verified for it. Has its own lock. */
+#ifndef WEFT_NET_TLS_SESSIONS_H
+#define WEFT_NET_TLS_SESSIONS_H
+
+#include <openssl/ssl.h>
+#include <pthread.h>
+
+#include "base/list.h"
+#include "base/map.h"
+#include "http/route.h"
+
+typedef struct weft_session {
+    SSL_SESSION *ticket;
+    weft_peer *peer;
+} weft_session;
+
+typedef struct weft_sessions {
+    pthread_mutex_t mutex;
+    weft_map origins;
+    weft_list by_age;
+} weft_sessions;
+
+void weft_sessions_init(weft_sessions *sessions);
+void weft_sessions_free(weft_sessions *sessions);
+
+/* Takes `session`. Without memory it is dropped. */
+void weft_sessions_put(weft_sessions *sessions, weft_slice host, uint16_t port,
+                       weft_session session);
+
+/* Removes the newest, since a ticket is for one use (RFC 8446 appendix C.4). Else all zeroes. */
+weft_session weft_sessions_take(weft_sessions *sessions, weft_slice host, uint16_t port);
+
+void weft_session_free(weft_session session);
+
+#endif
