@@ -160,7 +160,6 @@ static void run_system_lookup(weft_job *job)
         weft_loop_unlock(loop);
         error = call_getaddrinfo(lookup->host, lookup->query.family, &addresses);
         weft_loop_lock(loop);
-        weft_loop_refresh(loop);
     }
     finish(lookup, &addresses, error);
     weft_loop_unlock(loop);

@@ -3,7 +3,7 @@
 #include "net/endpoint.h"
 
 enum {
-    VERSION = 5,
+    SOCKS_VERSION = 5,
     METHOD_NONE = 0,
     METHOD_PASSWORD = 2,
     ADDRESS_IPV4 = 1,
@@ -106,7 +106,7 @@ static weft_status on_reply(weft_socks *socks, weft_buffer *out, weft_error **er
     if (socks->awaiting == WEFT_SOCKS_AUTHENTICATION)
         return socks->reply[1] == 0 ? request_connection(socks, out)
                                     : refuse(error, "it rejected the username and password");
-    if (socks->reply[0] != VERSION)
+    if (socks->reply[0] != SOCKS_VERSION)
         return refuse(error, "its reply is not SOCKS5");
     return socks->awaiting == WEFT_SOCKS_METHOD ? on_method(socks, out, error)
                                                 : on_connection(socks, error);

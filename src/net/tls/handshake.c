@@ -197,7 +197,6 @@ static void run_job(weft_job *job)
     bool ended = compute(stream);
 
     weft_loop_lock(loop);
-    weft_loop_refresh(loop);
     stream->busy = false;
     if (!stream->lower)
         weft_tls_stream_free(stream);
