@@ -1,0 +1,108 @@
+"""Places, packages and processes."""
+
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+BENCH = Path(__file__).resolve().parent.parent
+ROOT = BENCH.parent
+BUILD = ROOT / "build" / "bench"
+
+CORES = sorted(os.sched_getaffinity(0))
+SERVER_CORE, CLIENT_CORE = CORES[0], CORES[-1]
+
+# Servers and drivers see none of the user's proxies, trust stores or tuning. A machine's OpenSSL
+# settings can prefer a slow key exchange, which would tax only the clients that read them.
+NEUTRAL_ENV = {"PATH": os.environ["PATH"], "OPENSSL_CONF": os.devnull}
+
+Command = Sequence[str | Path]
+
+
+class BenchError(Exception):
+    """Something could not be built or measured. The message is for the user."""
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def run(
+    *command: str | Path,
+    cwd: Path = ROOT,
+    env: Mapping[str, str] | None = None,
+    timeout: float | None = None,
+    stderr: int | None = subprocess.STDOUT,
+) -> str:
+    """Returns the command's output. `env` replaces the environment."""
+    try:
+        process = subprocess.Popen(
+            command,
+            cwd=cwd,
+            env=env,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            text=True,
+            errors="replace",
+            process_group=0,
+        )
+    except OSError as error:
+        raise BenchError(f"cannot run {command[0]}: {error.strerror}") from error
+    name = shlex.join(map(str, command))[:200]
+    with process:
+        try:
+            output, errors = process.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            raise BenchError(f"{name}: no result after {timeout} s") from None
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+    if process.returncode != 0:
+        raise BenchError(f"{name}: exit status {process.returncode}\n{(errors or output)[-2000:]}")
+    return output
+
+
+def start(
+    cleanup: ExitStack,
+    core: int,
+    command: Command,
+    env: Mapping[str, str] = NEUTRAL_ENV,
+    pass_fds: Sequence[int] = (),
+) -> subprocess.Popen[str]:
+    """Starts a process on one core. It ends with `cleanup`, or with this process."""
+    pinned = ["setpriv", "--pdeathsig", "KILL", "taskset", "-c", str(core), *command]
+    process = subprocess.Popen(
+        pinned, env=env, pass_fds=pass_fds, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    )
+    cleanup.callback(process.wait)
+    cleanup.callback(process.kill)
+    return process
+
+
+def pin(pid: int, cores: Sequence[int]) -> None:
+    for thread in os.listdir(f"/proc/{pid}/task"):
+        with suppress(ProcessLookupError):
+            os.sched_setaffinity(int(thread), cores)
+
+
+def _installed(package: str) -> bool:
+    query = ["dpkg-query", "-W", "-f=${db:Status-Status}", package]
+    return subprocess.run(query, capture_output=True, check=False).stdout.startswith(b"installed")
+
+
+def install(*packages: str) -> None:
+    """Installs the Debian packages that are missing."""
+    missing = [package for package in packages if not _installed(package)]
+    if not missing:
+        return
+    say(f"installing {' '.join(missing)}")
+    apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-oDPkg::Lock::Timeout=300"]
+    if os.geteuid() != 0:
+        apt.insert(0, "sudo")
+    for action in (["update"], ["install", "-y", "--no-install-recommends", *missing]):
+        if subprocess.run(apt + action, stdout=sys.stderr, check=False).returncode != 0:
+            raise BenchError(f"cannot install {' '.join(missing)}")

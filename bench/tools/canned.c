@@ -1,0 +1,208 @@
+/* canned LISTENER_FD CERTIFICATE KEY
+ *
+ * Reads each request to its end and answers with the same 1 KiB, over HTTP/2 or HTTP/1.1. It does
+ * less than a real server, so that the client sets the rate, and it discards uploads of any size.
+ */
+#include "listen.h"
+
+#include <err.h>
+#include <nghttp2/nghttp2.h>
+#include <openssl/ssl.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BODY_SIZE 1024
+#define QUOTE(x) #x
+#define TEXT(x) QUOTE(x)
+#define FIELDS(X)                                                                                  \
+    X("server", "canned")                                                                          \
+    X("date", "Mon, 05 Jan 2026 10:00:00 GMT")                                                     \
+    X("content-type", "application/json")                                                          \
+    X("content-length", TEXT(BODY_SIZE))                                                           \
+    X("vary", "accept-encoding")
+#define AS_LINE(name, value) name ": " value "\r\n"
+#define AS_PAIR(name, value)                                                                       \
+    {(uint8_t *)(name), (uint8_t *)(value), sizeof(name) - 1, sizeof(value) - 1,                   \
+     NGHTTP2_NV_FLAG_NO_COPY_NAME | NGHTTP2_NV_FLAG_NO_COPY_VALUE},
+
+enum {
+    RECORD_SIZE = 16384,
+    SOCKET_BUFFER = 65536,
+    STREAMS = 100,
+    WINDOW = 16 << 20
+};
+
+static SSL_CTX *context;
+static char body[BODY_SIZE];
+
+/* Plain text is gathered into full TLS records, and records into large writes. */
+typedef struct {
+    SSL *tls;
+    size_t used;
+    char record[RECORD_SIZE];
+} output;
+
+static bool seal(output *out)
+{
+    int size = (int)out->used;
+    out->used = 0;
+    return size == 0 || SSL_write(out->tls, out->record, size) == size;
+}
+
+static bool put(output *out, const void *bytes, size_t size)
+{
+    if (size > RECORD_SIZE || (out->used + size > RECORD_SIZE && !seal(out)))
+        return false;
+    memcpy(out->record + out->used, bytes, size);
+    out->used += size;
+    return true;
+}
+
+static bool flush(output *out)
+{
+    return seal(out) && BIO_flush(SSL_get_wbio(out->tls)) == 1;
+}
+
+/* A body that the window cuts short keeps its place in the user pointer of its stream. */
+static ssize_t read_body(nghttp2_session *session, int32_t id, uint8_t *buffer, size_t room,
+                         uint32_t *flags, nghttp2_data_source *source, void *user)
+{
+    (void)source, (void)user;
+    char *from = nghttp2_session_get_stream_user_data(session, id);
+    from = from ? from : body;
+    size_t size = (size_t)(body + BODY_SIZE - from);
+    if (size <= room)
+        *flags |= NGHTTP2_DATA_FLAG_EOF;
+    else
+        nghttp2_session_set_stream_user_data(session, id, from + (size = room));
+    memcpy(buffer, from, size);
+    return (ssize_t)size;
+}
+
+static int on_frame(nghttp2_session *session, const nghttp2_frame *frame, void *user)
+{
+    (void)user;
+    static const nghttp2_nv head[] = {AS_PAIR(":status", "200") FIELDS(AS_PAIR)};
+    bool of_request = frame->hd.type == NGHTTP2_HEADERS || frame->hd.type == NGHTTP2_DATA;
+    if (!of_request || !(frame->hd.flags & NGHTTP2_FLAG_END_STREAM))
+        return 0;
+    return nghttp2_submit_response(session, frame->hd.stream_id, head, sizeof head / sizeof *head,
+                                   &(nghttp2_data_provider){.read_callback = read_body});
+}
+
+static nghttp2_session *new_session(void)
+{
+    static const nghttp2_settings_entry settings[] = {
+        {NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, STREAMS},
+        {NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, WINDOW},
+        {NGHTTP2_SETTINGS_NO_RFC7540_PRIORITIES, 1},
+    };
+    nghttp2_session_callbacks *callbacks;
+    nghttp2_session *session;
+    if (nghttp2_session_callbacks_new(&callbacks) != 0)
+        errx(1, "out of memory");
+    nghttp2_session_callbacks_set_on_frame_recv_callback(callbacks, on_frame);
+    if (nghttp2_session_server_new(&session, callbacks, NULL) != 0 ||
+        nghttp2_submit_settings(session, 0, settings, sizeof settings / sizeof *settings) != 0 ||
+        nghttp2_session_set_local_window_size(session, 0, 0, WINDOW) != 0)
+        errx(1, "cannot start an HTTP/2 session");
+    nghttp2_session_callbacks_del(callbacks);
+    return session;
+}
+
+static bool send_frames(nghttp2_session *session, output *out)
+{
+    const uint8_t *bytes;
+    ssize_t size;
+    while ((size = nghttp2_session_mem_send(session, &bytes)) > 0)
+        if (!put(out, bytes, (size_t)size))
+            return false;
+    return size == 0 && flush(out);
+}
+
+static void serve_http2(output *out)
+{
+    nghttp2_session *session = new_session();
+    uint8_t input[RECORD_SIZE];
+    int size;
+    while (send_frames(session, out) && (size = SSL_read(out->tls, input, sizeof input)) > 0)
+        if (nghttp2_session_mem_recv(session, input, (size_t)size) < 0)
+            break;
+    nghttp2_session_del(session);
+}
+
+/* Bodies must have a Content-Length, and requests must not be pipelined. */
+static bool skip_http1_request(SSL *tls)
+{
+    static const char length_field[] = "\r\ncontent-length:";
+    char input[2 * RECORD_SIZE];
+    char *end = NULL;
+    int used = 0;
+    while (!end) {
+        int size = SSL_read(tls, input + used, (int)sizeof input - used);
+        if (size <= 0)
+            return false;
+        used += size;
+        end = memmem(input, (size_t)used, "\r\n\r\n", 4);
+    }
+    *end = '\0';
+    const char *field = strcasestr(input, length_field);
+    long long left = field ? strtoll(field + strlen(length_field), NULL, 10) : 0;
+    left -= input + used - (end + 4);
+    for (int size; left > 0; left -= size)
+        if ((size = SSL_read(tls, input, sizeof input)) <= 0)
+            return false;
+    return left == 0;
+}
+
+static void serve_http1(output *out)
+{
+    static const char head[] = "HTTP/1.1 200 OK\r\n" FIELDS(AS_LINE) "\r\n";
+    while (skip_http1_request(out->tls))
+        if (!put(out, head, strlen(head)) || !put(out, body, BODY_SIZE) || !flush(out))
+            break;
+}
+
+static void serve(int fd)
+{
+    output out = {.tls = SSL_new(context)};
+    BIO *reader = BIO_new_socket(fd, BIO_NOCLOSE), *writer = BIO_new_socket(fd, BIO_NOCLOSE);
+    BIO *buffer = BIO_new(BIO_f_buffer());
+    if (!out.tls || !reader || !writer || !buffer ||
+        BIO_set_write_buffer_size(buffer, SOCKET_BUFFER) != 1)
+        errx(1, "out of memory");
+    SSL_set_bio(out.tls, reader, BIO_push(buffer, writer));
+    if (SSL_accept(out.tls) == 1) {
+        const unsigned char *protocol;
+        unsigned length;
+        SSL_get0_alpn_selected(out.tls, &protocol, &length);
+        (length == strlen("h2") ? serve_http2 : serve_http1)(&out);
+    }
+    SSL_free(out.tls);
+}
+
+static int choose_protocol(SSL *tls, const unsigned char **chosen, unsigned char *length,
+                           const unsigned char *offered, unsigned size, void *user)
+{
+    (void)tls, (void)user;
+    return nghttp2_select_next_protocol((unsigned char **)chosen, length, offered, size) < 0
+               ? SSL_TLSEXT_ERR_NOACK
+               : SSL_TLSEXT_ERR_OK;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 4)
+        errx(2, "usage: canned LISTENER_FD CERTIFICATE KEY");
+    context = SSL_CTX_new(TLS_server_method());
+    if (!context || SSL_CTX_use_certificate_chain_file(context, argv[2]) != 1 ||
+        SSL_CTX_use_PrivateKey_file(context, argv[3], SSL_FILETYPE_PEM) != 1 ||
+        SSL_CTX_set_ciphersuites(context, "TLS_AES_128_GCM_SHA256") != 1)
+        errx(1, "cannot set up TLS with %s and %s", argv[2], argv[3]);
+    SSL_CTX_set_alpn_select_cb(context, choose_protocol, NULL);
+    SSL_CTX_set_read_ahead(context, 1);
+    SSL_CTX_set_default_read_buffer_len(context, (size_t)4 * SOCKET_BUFFER);
+    memset(body, 'x', sizeof body);
+    serve_each_connection((int)strtol(argv[1], NULL, 10), serve);
+}
