@@ -7,7 +7,7 @@
 weft_client_builder *client_builder(void)
 {
     weft_client_builder *builder = weft_client_builder_new(NULL);
-    setenv("SSL_CERT_FILE", test_authority()->file, 1);
+    weft_client_builder_set_ca_file(builder, weft_str(test_authority()->file));
     return builder;
 }
 
