@@ -1,0 +1,1 @@
+unit_tests += tests/http1/parser_test

@@ -2,14 +2,10 @@
 #ifndef WEFT_HTTP1_PARSER_HEAD_H
 #define WEFT_HTTP1_PARSER_HEAD_H
 
-#include "base/buffer.h"
-#include "http/fields.h"
+#include "http/syntax/field_block.h"
 
 /* All zeroes is ready for a head. It is ready for another after each WEFT_OK. */
-typedef struct weft_head_parser {
-    weft_buffer
-        pending; /* A head that has arrived in part. One that arrives whole is not copied. */
-} weft_head_parser;
+typedef weft_field_block weft_head_parser;
 
 typedef struct weft_status_line {
     weft_protocol protocol;
