@@ -1,0 +1,1 @@
+unit_tests += tests/coding/decoder_test

@@ -12,13 +12,19 @@ enum {
     INPUT_PER_PULL = 128 * 1024
 };
 
+enum {
+    MAX_IDLE_INPUT = 1024 * 1024,
+    MAX_INPUT_PER_OUTPUT = 16
+};
+
 typedef struct decoder {
     weft_source source;
     const weft_coding *coding;
     void *state;
-    bool in_stream;   /* A stream has begun and not ended. */
-    bool output_full; /* The library may hold more, even without new input. */
-    weft_slice input; /* What is left of the upstream's piece. */
+    bool in_stream;    /* A stream has begun and not ended. */
+    bool output_full;  /* The library may hold more, even without new input. */
+    weft_slice input;  /* What is left of the upstream's piece. */
+    size_t idle_input; /* Consumed beyond what the output accounts for. */
     char *output;
     size_t capacity;
 } decoder;
@@ -72,30 +78,38 @@ static weft_status decode(decoder *self, weft_coding_io *io)
 static weft_status fail(decoder *self, weft_status kind, const char *problem)
 {
     free_state(self);
-    if (kind == WEFT_ERR_NOMEM)
-        return weft_source_fail(&self->source, weft_error_nomem());
-    return weft_source_fail(
-        &self->source,
-        weft_error_with_phase(weft_error_format(kind, "the %s body cannot be decoded: %s",
-                                                self->coding->name, problem),
-                              WEFT_PHASE_RESPONSE_BODY));
+    return weft_source_fail(&self->source,
+                            kind == WEFT_ERR_NOMEM
+                                ? weft_error_nomem()
+                                : weft_error_format(kind, "the %s body cannot be decoded: %s",
+                                                    self->coding->name, problem));
+}
+
+/*
+ * Under another coding, a few bytes from the network can stand for terabytes of empty blocks. They
+ * would yield no output for a size limit to count, and the pull would never return.
+ */
+static bool is_idling(decoder *self, size_t consumed, size_t produced)
+{
+    if (self->source.upstream->ops != self->source.ops)
+        return false;
+    self->idle_input += consumed;
+    self->idle_input -= WEFT_MIN(self->idle_input, produced * MAX_INPUT_PER_OUTPUT);
+    return self->idle_input > MAX_IDLE_INPUT;
 }
 
 static weft_status decoder_pull(weft_source *source, weft_wait *wait, weft_slice *piece)
 {
     decoder *self = WEFT_OWNER(source, decoder, source);
-    *piece = WEFT_TEXT("");
     /* Also after the last stream's end: only the upstream knows that the message is whole. */
     if (self->input.length == 0 && !(self->in_stream && self->output_full)) {
-        weft_slice input = WEFT_ABSENT;
-        weft_status status = weft_source_pull_upstream(source, wait, &input);
+        weft_status status = weft_source_pull_upstream(source, wait, &self->input);
         if (status == WEFT_END && self->in_stream)
             return fail(self, WEFT_ERR_DECODING, "it ends too soon");
         if (status == WEFT_END)
             free_state(self);
-        if (status != WEFT_OK || input.length == 0)
+        if (status != WEFT_OK)
             return status;
-        self->input = input;
     }
     if (!prepare_output(self))
         return fail(self, WEFT_ERR_NOMEM, NULL);
@@ -105,14 +119,15 @@ static weft_status decoder_pull(weft_source *source, weft_wait *wait, weft_slice
     weft_status status = decode(self, &io);
     if (status < 0)
         return fail(self, status, io.problem);
-    weft_slice_take(&self->input, offered - io.in.length);
+    weft_slice consumed = weft_slice_take(&self->input, offered - io.in.length);
     *piece = (weft_slice){self->output, self->capacity - io.room};
+    if (is_idling(self, consumed.length, piece->length))
+        return fail(self, WEFT_ERR_LIMIT, "more than 1 MiB of it yields next to nothing");
 
     if (!self->in_stream && self->input.length == 0 && source->upstream->exhausted) {
         free_state(self);
         *io.out = '\0';
         source->exhausted = source->terminated = true;
-        return piece->length > 0 ? WEFT_OK : WEFT_END;
     }
     return WEFT_OK;
 }
