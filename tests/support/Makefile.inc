@@ -2,6 +2,9 @@ if HAVE_CMOCKA
 check_LTLIBRARIES += libweftsupport.la
 endif
 libweftsupport_la_SOURCES =
+libweftsupport_la_SOURCES += tests/body/transcript.c tests/body/transcript.h
+libweftsupport_la_SOURCES += tests/coding/encode.c tests/coding/encode.h
+libweftsupport_la_SOURCES += tests/http1/feed.c tests/http1/feed.h
 libweftsupport_la_SOURCES += tests/support/certificate.c
 libweftsupport_la_SOURCES += tests/support/certificate.h
 libweftsupport_la_SOURCES += tests/support/client.c
@@ -13,6 +16,8 @@ libweftsupport_la_SOURCES += tests/support/fields.h
 libweftsupport_la_SOURCES += tests/support/fixture.c
 libweftsupport_la_SOURCES += tests/support/fixture.h
 libweftsupport_la_SOURCES += tests/support/frame.c
+libweftsupport_la_SOURCES += tests/support/pieces.c
+libweftsupport_la_SOURCES += tests/support/pieces.h
 libweftsupport_la_SOURCES += tests/support/scratch.c
 libweftsupport_la_SOURCES += tests/support/scratch.h
 libweftsupport_la_SOURCES += tests/support/serve_http1.c
