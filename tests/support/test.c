@@ -28,6 +28,8 @@ __attribute__((constructor)) static void prepare_program(void)
     uint64_t seconds;
     if (weft_slice_to_decimal(weft_str(getenv("WEFT_TEST_WATCHDOG")), UINT32_MAX, &seconds) < 0)
         seconds = 300;
+    if (seconds == 0)
+        return;
     signal(SIGALRM, end_hung_program);
     alarm((unsigned)seconds);
 }
