@@ -18,7 +18,7 @@ from .servers import Servers
 from .system import BENCH, BUILD, CORES, ROOT, BenchError, say
 from .workloads import ROWS, Row
 
-RUNS, SECONDS = 5, 0.3
+RUNS, SECONDS = 5, 0.25
 MEASURED, REPORTED = BUILD / "results.json", BENCH / "results.json"
 
 
@@ -139,6 +139,8 @@ def main() -> int:
     try:
         failures = [] if options.report_only else _run(options)
         if options.report or options.report_only:
+            if not MEASURED.exists() and not REPORTED.exists():
+                raise BenchError("there are no complete results to report")
             latest = results.merge(REPORTED, results.load(MEASURED))
             report.write(ROOT / "docs" / "performance.md", latest)
         if failures:

@@ -43,6 +43,7 @@ def _sample(job: Job, report: Report, server_cpu: float) -> Sample:
         "rate": units / report.wall,
         **{key: value * 1e6 for key, value in latencies.items() if value is not None},
         "memory": report.peak_kib / 1024,
+        "compiling": report.compiling / report.wall,
         "client": report.cpu / report.wall,
         "server": min(server_cpu / report.wall, 1),
     }
@@ -73,7 +74,7 @@ class Bench:
 
     def command_line(self, entrant: Entrant) -> str:
         runner = self.runners[entrant.driver]
-        variables = [f"{key}={value}" for key, value in runner.env.items() if key != "PATH"]
+        variables = [f"{k}={v}" for k, v in runner.env.items() if os.environ.get(k) != v]
         setting = ["taskset", "-c", str(CLIENT_CORE), "env", "-u", "SSL_CERT_FILE", *variables]
         return f"{shlex.join(setting)} \\\n  {shlex.join(runner.command(entrant.job))}"
 

@@ -12,8 +12,6 @@ BEGIN, END = "<!-- begin results: written by bench/run --report -->", "<!-- end 
 
 def write(page: Path, results: dict[str, Result]) -> None:
     rows = [(row, results[row.key]) for row in ROWS if row.key in results]
-    if not rows:
-        raise BenchError("there are no complete results to report")
     before, _, rest = page.read_text().partition(BEGIN)
     _, end, after = rest.partition(END)
     if not end:

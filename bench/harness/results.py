@@ -8,7 +8,8 @@ from pathlib import Path
 from .workloads import Row
 
 # One run of one driver: cpu (µs a call or a MB), rate (calls or MB a second), p50 and p99 (µs),
-# memory (MiB), and the shares of their cores that the client and the server used.
+# memory (MiB), and the shares of their cores that went to the client, to its just-in-time
+# compiler and to the server.
 Sample = dict[str, float]
 
 

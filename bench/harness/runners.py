@@ -1,6 +1,7 @@
 """The ways to have a program do a job, and to learn what it cost."""
 
 import json
+import os
 import re
 import select
 import signal
@@ -9,14 +10,14 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import fixtures
 from .builds import Program, tool
 from .servers import Servers
-from .system import CLIENT_CORE, CORES, NEUTRAL_ENV, BenchError, pin, run, start
+from .system import BUILD, CLIENT_CORE, NEUTRAL_ENV, SERVER_CORE, BenchError, run, start
 from .workloads import Job
 
 TIMEOUT = 120
@@ -94,7 +95,7 @@ class Runner:
 
     def execute(self, command: list[str]) -> Report:
         if self.stage.wrapper:
-            return Report.parse(run(*command, env=self.env, stderr=None))
+            return Report.parse(run(*command, cwd=BUILD, env=self.env, stderr=None))
         output = run(*command, env=self.env, stderr=subprocess.PIPE, timeout=TIMEOUT)
         return Report.parse(output)
 
@@ -133,17 +134,23 @@ class Runner:
 class Resident(Runner):
     """A JVM, which stays for all runs to keep its compiled code, and is stopped between them."""
 
-    WARM_UP_RUNS = 30  # The longest warm-up, in the time of so many runs.
+    WARM_UP_RUNS = 80  # The longest warm-up, in the time of so many runs.
     HOT_CALLS = 20_000  # The optimising compiler waits for about 15,000.
 
     _process: subprocess.Popen[str] | None = None
 
-    def _ask(self, job: Job, cores: Sequence[int]) -> Report:
+    def _pin_compilers(self, core: int) -> None:
+        assert self._process
+        for thread in Path(f"/proc/{self._process.pid}/task").iterdir():
+            with suppress(OSError):  # The thread has ended.
+                compiles = "Compiler" in (thread / "comm").read_text()
+                os.sched_setaffinity(int(thread.name), [core if compiles else CLIENT_CORE])
+
+    def _ask(self, job: Job, compiler_core: int) -> Report:
         if not self._process or self._process.poll() is not None:
             command = [*self.stage.wrapper, *self.program.command]
             self._process = start(self.stage.cleanup, CLIENT_CORE, command, self.env)
-        else:
-            pin(self._process.pid, cores)
+        self._pin_compilers(compiler_core)
         process = self._process
         assert process.stdin and process.stdout
         print(*self.arguments(job), sep="\t", file=process.stdin, flush=True)
@@ -157,22 +164,23 @@ class Resident(Runner):
         return Report.parse(line)
 
     def measure(self, job: Job) -> Report:
-        return super().measure(job) if job.cold else self._ask(job, [CLIENT_CORE])
+        return super().measure(job) if job.cold else self._ask(job, CLIENT_CORE)
 
     def rehearse(self, job: Job) -> Job:
-        """Repeats the job, with every core for the compiler, until the compiler is done."""
+        """Repeats the job, with the compiler on the other core, until it has nothing left to do."""
         if job.cold:
             return job
-        deadline = time.monotonic() + self.WARM_UP_RUNS * self.stage.seconds
+        started, longest = time.monotonic(), self.WARM_UP_RUNS * self.stage.seconds
         trial = job if job.calls else super().rehearse(job)
         calls = 0
         while True:
-            report = self._ask(trial, CORES)
+            report = self._ask(trial, SERVER_CORE)
             calls += trial.calls
             if not job.calls:
                 trial = self._fill_time(trial, report)
-            hot = job.megabytes or calls > self.HOT_CALLS
-            if (hot and report.compiling < 0.05 * report.wall) or time.monotonic() > deadline:
+            spent = time.monotonic() - started
+            hot = job.megabytes or calls > self.HOT_CALLS or spent > longest / 4
+            if (hot and report.compiling < 0.05 * report.wall) or spent > longest:
                 return trial
 
 

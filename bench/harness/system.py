@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent.parent
@@ -18,7 +18,7 @@ SERVER_CORE, CLIENT_CORE = CORES[0], CORES[-1]
 
 # Servers and drivers see none of the user's proxies, trust stores or tuning. A machine's OpenSSL
 # settings can prefer a slow key exchange, which would tax only the clients that read them.
-NEUTRAL_ENV = {"PATH": os.environ["PATH"], "OPENSSL_CONF": os.devnull}
+NEUTRAL_ENV = {"PATH": os.environ["PATH"], "HOME": str(Path.home()), "OPENSSL_CONF": os.devnull}
 
 Command = Sequence[str | Path]
 
@@ -81,12 +81,6 @@ def start(
     cleanup.callback(process.wait)
     cleanup.callback(process.kill)
     return process
-
-
-def pin(pid: int, cores: Sequence[int]) -> None:
-    for thread in os.listdir(f"/proc/{pid}/task"):
-        with suppress(ProcessLookupError):
-            os.sched_setaffinity(int(thread), cores)
 
 
 def _installed(package: str) -> bool:

@@ -38,7 +38,9 @@ def figures(row: Row, result: Result) -> str:
         cells = [_spread(found.get(metric), scale) for metric, (_, scale) in columns.items()]
         server = result.median(name, "server")
         load = f"{server:.0%}" * (server > 0) + ", the bottleneck" * result.server_bound(name)
-        body.append([name + " (floor)" * (name == "h2load"), *cells, load])
+        warming = result.median(name, "compiling") > 0.1 and not row.job.cold
+        notes = " (floor)" * (name == "h2load") + " (still compiling)" * warming
+        body.append([name + notes, *cells, load])
     title = (
         f"**{row.key}**: {row.what}. HTTP/{'2' if row.job.http == 2 else '1.1'}, {result.server}."
     )

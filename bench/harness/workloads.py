@@ -72,6 +72,7 @@ NATIVE = {"weft-go": "net/http", "weft-rust": "reqwest", "weft-lua": "lua-curl"}
 MULTIPLEXED = Job("canned", concurrency=100, warmup=1000)
 SERIAL = Job("nginx", "blocking", warmup=200)
 BULK = Job("h2o", "blocking", calls=1)
+QUARTER_GIB = replace(BULK, resource="256m", expect=256 * MIB)
 BURST = Job("canned", concurrency=10_000, calls=10_000, warmup=1)
 
 
@@ -88,20 +89,18 @@ def _serial(http: int) -> Row:
     )
 
 
-def _bulk(key: str, what: str, job: Job, quarter: Job, *more: Target) -> Row:
+def _bulk(key: str, what: str, job: Job, quarter: Job) -> Row:
     targets = (
         Target("cpu", 1, SAME_OPENSSL),
         Target("cpu", None, PEERS),
         Target("memory", 0.9, ("weft-quarter",)),
     )
-    return Row(key, what, job, targets + more, resized={"weft-quarter": quarter})
+    return Row(key, what, job, targets, resized={"weft-quarter": quarter})
 
 
 def _download(http: int) -> Row:
     job = replace(BULK, http=http, resource="1g", expect=GIB)
-    quarter = replace(job, resource="256m", expect=256 * MIB)
-    more = _bindings("cpu", None) if http == 2 else ()
-    return _bulk(f"download/h{http}", "1 GiB", job, quarter, *more)
+    return _bulk(f"download/h{http}", "1 GiB", job, replace(QUARTER_GIB, http=http))
 
 
 def _upload(http: int) -> Row:
@@ -187,12 +186,13 @@ ROWS = (
     ),
     _download(2),
     _download(1),
+    Row("download/bindings", "256 MiB", QUARTER_GIB, _bindings("cpu", None), floor=False),
     _upload(2),
     _upload(1),
     Row(
         "far",
         "256 MiB through a relay that adds 50 ms to the round trip",
-        replace(BULK, server="relay", resource="256m", expect=256 * MIB),
+        replace(QUARTER_GIB, server="relay"),
         (Target("rate", 1, PEERS),),
     ),
     Row(
