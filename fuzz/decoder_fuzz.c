@@ -5,6 +5,8 @@
 #include "http/coding/coding.h"
 #include "support/pieces.h"
 
+#include <zlib.h>
+
 static const struct choice {
     const weft_coding *coding, *reference;
     encoding encoding;
@@ -43,6 +45,21 @@ static void check_agreement(const decoded *a, decoded b)
     weft_buffer_free(&b.content);
 }
 
+/* Any raw stream that zlib takes must come out the same as a gzip member, whoever inflates that. */
+static void check_as_member(weft_slice raw, const decoded *expected, size_t step)
+{
+    weft_slice content = weft_buffer_slice(&expected->content);
+    uint64_t trailer =
+        (uint64_t)content.length << 32 | crc32_z(0, (const Bytef *)content.data, content.length);
+    weft_buffer member = {0};
+    weft_buffer_append(&member, WEFT_TEXT("\x1f\x8b\x08\0\0\0\0\0\0\x03"));
+    weft_buffer_append(&member, raw);
+    for (int shift = 0; shift < 64; shift += 8)
+        weft_buffer_append_byte(&member, (char)(trailer >> shift));
+    check_agreement(expected, decode(choices[0].coding, weft_buffer_slice(&member), step));
+    weft_buffer_free(&member);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     weft_slice input = {(const char *)data, size};
@@ -65,6 +82,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_agreement(&expected, decode(choice->coding, weft_buffer_slice(&stream), step));
     if (choice->coding != choice->reference)
         check_agreement(&expected, decode(choice->coding, weft_buffer_slice(&stream), WHOLE));
+    if (choice->encoding == RAW_DEFLATE && expected.status == WEFT_END && !is_content &&
+        input.length > 0 && (input.data[0] & 0x0f) != Z_DEFLATED)
+        check_as_member(input, &expected, step);
     weft_buffer_free(&expected.content);
     weft_buffer_free(&stream);
     return 0;

@@ -115,9 +115,12 @@ static void hands_over_all_that_was_flushed(void **state)
     for (size_t length = 10; length <= 100000; length *= 10) {
         weft_buffer flushed = {0};
         encode(&flushed, row->encoding, scratch_pattern(length), false);
-        weft_source *source = source_in_pieces(scratch_keep(&flushed), WHOLE, WEFT_ERR_TIMEOUT);
-        expect_source(weft_decoder_new(row->coding, source), WEFT_ERR_TIMEOUT,
-                      scratch_pattern(length));
+        weft_slice input = scratch_keep(&flushed);
+        for (size_t i = 0; i < WEFT_COUNT(steps); i++) {
+            weft_source *source = source_in_pieces(input, steps[i], WEFT_ERR_TIMEOUT);
+            expect_source(weft_decoder_new(row->coding, source), WEFT_ERR_TIMEOUT,
+                          scratch_pattern(length));
+        }
     }
 }
 
