@@ -69,7 +69,7 @@ static void send_marked(test_exchange *exchange, void *user)
     char *block = user;
     bool open = exchange_head(exchange, 200, "Content-Length: 5368709120");
     for (uint64_t offset = 0; open && offset < LENGTH; offset += WEFT_MIB) {
-        block[0] = offset % MARK_EVERY == 0 ? mark_at(offset) : (char)0;
+        block[0] = (char)(offset % MARK_EVERY == 0 ? mark_at(offset) : 0);
         open = exchange_write(exchange, (weft_slice){block, WEFT_MIB});
     }
 }

@@ -5,7 +5,9 @@ static char byte_before(weft_slice seen, weft_slice text, size_t at, size_t back
 {
     if (back <= at)
         return text.data[at - back];
-    return back - at <= seen.length ? seen.data[seen.length - (back - at)] : (char)'\n';
+    if (back - at <= seen.length)
+        return seen.data[seen.length - (back - at)];
+    return '\n';
 }
 
 /* How much of `text` there is up to the end of a blank line, or 0. `seen` is not scanned again. */
