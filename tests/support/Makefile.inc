@@ -32,3 +32,5 @@ libweftsupport_la_SOURCES += tests/support/test.h
 libweftsupport_la_SOURCES += tests/support/wait.c
 libweftsupport_la_SOURCES += tests/support/wait.h
 libweftsupport_la_SOURCES += tests/support/wire.c
+libweftsupport_la_SOURCES += tests/support/notices.c
+libweftsupport_la_SOURCES += tests/support/notices.h

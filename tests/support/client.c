@@ -43,12 +43,18 @@ weft_request_builder *request_builder(const char *method, const char *url, const
     return builder;
 }
 
-weft_call *call_build(weft_client *client, weft_request_builder *builder)
+weft_request *request_build(weft_request_builder *builder)
 {
     weft_request *request;
     weft_error *error;
     if (weft_request_builder_build(builder, &request, &error) != WEFT_OK)
         give_up(weft_error_message(error), __FILE__, __LINE__);
+    return request;
+}
+
+weft_call *call_build(weft_client *client, weft_request_builder *builder)
+{
+    weft_request *request = request_build(builder);
     weft_call *call;
     REQUIRE(weft_call_new(client, request, &call) == WEFT_OK);
     weft_request_release(request);
@@ -197,6 +203,23 @@ call_outcome pending_finish(pending_call *pending)
     weft_call_release(pending->call);
     pending->call = NULL;
     return pending->outcome;
+}
+
+call_outcome pending_time_out(pending_call *pending, weft_client *client, int64_t step)
+{
+    await_that((advance_clock(client, step), pending->done));
+    return pending_finish(pending);
+}
+
+void submit(weft_call *call, weft_queue *queue, uint64_t tag)
+{
+    assert_ok(weft_call_submit(call, queue, tag));
+    weft_call_release(call);
+}
+
+void count_up(void *user)
+{
+    ++*(_Atomic int *)user;
 }
 
 weft_event next_event(weft_queue *queue)

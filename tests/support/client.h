@@ -11,9 +11,12 @@ weft_client *client_build(weft_client_builder *builder);
 /* Moves the clocks of the client and its relatives, and fires the timers that fall due. */
 void advance_clock(weft_client *client, int64_t milliseconds);
 
-/* `headers` is lines of "Name: value". It and `body` may be NULL. This and the next: any thread. */
+/* `headers` is lines of "Name: value". It and `body` may be NULL. This and the next two: any
+ * thread. */
 weft_request_builder *request_builder(const char *method, const char *url, const char *headers,
                                       const char *body);
+
+weft_request *request_build(weft_request_builder *builder);
 
 /* A call that has not started. Takes the builder. */
 weft_call *call_build(weft_client *client, weft_request_builder *builder);
@@ -71,6 +74,12 @@ pending_call *pending_enqueue(weft_call *call);
 /* Waits for the end, and releases the call. */
 call_outcome pending_finish(pending_call *pending);
 
+/* Advances the clock by `step` again and again until the call has ended, and finishes it. */
+call_outcome pending_time_out(pending_call *pending, weft_client *client, int64_t step);
+
+/* Takes the call. */
+void submit(weft_call *call, weft_queue *queue, uint64_t tag);
+
 /* Waits for the queue's next event. */
 weft_event next_event(weft_queue *queue);
 
@@ -78,6 +87,12 @@ weft_event next_event(weft_queue *queue);
 #define expect_event(queue, kind, tag) check_event(queue, kind, tag, __FILE__, __LINE__)
 void *check_event(weft_queue *queue, weft_event_kind kind, uint64_t tag, const char *file,
                   int line);
+
+/* Polls without waiting, and fails if there is an event. */
+#define assert_no_event(queue) assert_int_equal(weft_queue_poll(queue, &(weft_event){0}, 1, 0), 0)
+
+/* A weft_destroy_fn or weft_idle_fn that adds 1 to the _Atomic int at `user`. */
+void count_up(void *user);
 
 /* Of a WEFT_EVENT_RESPONSE or WEFT_EVENT_FAILURE, which it releases. */
 call_outcome outcome_of_event(weft_event event);

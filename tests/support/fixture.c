@@ -49,7 +49,8 @@ int fixture_run_rows(const char *group, const void *rows, size_t count, size_t s
     for (size_t i = 0; i < count; i++) {
         fixtures[i] = model;
         fixtures[i].row = (const char *)rows + i * size;
-        const char *name = scratch_printf("%s%s", *(const char *const *)fixtures[i].row, suffix);
+        const char *name =
+            scratch_printf("%s: %s%s", group, *(const char *const *)fixtures[i].row, suffix);
         tests[i] = (struct CMUnitTest){name, test, fixture_set_up, fixture_tear_down, &fixtures[i]};
     }
     return _cmocka_run_group_tests(group, tests, count, NULL, NULL);
@@ -65,6 +66,19 @@ void fixture_adopt(fixture *f, weft_client_builder *builder)
     weft_client *derived = client_build(builder);
     weft_client_release(f->client);
     f->client = derived;
+}
+
+void fixture_resolve_all(fixture *f)
+{
+    fixture_set(f, add_dns_override, WEFT_TEXT("*"), 0, WEFT_TEXT("127.0.0.1"));
+}
+
+notice_log *fixture_listen(fixture *f)
+{
+    weft_client_builder *builder = fixture_derive(f);
+    notice_log *log = notice_log_attach(builder);
+    fixture_adopt(f, builder);
+    return log;
 }
 
 weft_request_builder *fixture_request(fixture *f, const char *method, const char *target,
@@ -83,9 +97,16 @@ weft_call *fixture_call(fixture *f, const char *target)
     return call_get(f->client, server_url(f->server, target));
 }
 
+weft_call *fixture_post(fixture *f, const char *target, weft_body *body, uint32_t flags)
+{
+    weft_request_builder *builder = fixture_request(f, "POST", target, NULL, NULL);
+    weft_request_builder_set_body(builder, body);
+    weft_request_builder_set_flags(builder, flags);
+    weft_body_release(body);
+    return call_build(f->client, builder);
+}
+
 void fixture_submit(fixture *f, const char *target, uint64_t tag)
 {
-    weft_call *call = fixture_call(f, target);
-    assert_ok(weft_call_submit(call, f->queue, tag));
-    weft_call_release(call);
+    submit(fixture_call(f, target), f->queue, tag);
 }

@@ -14,6 +14,7 @@
 #define WEFT_TESTS_FIXTURE_H
 
 #include "support/client.h"
+#include "support/notices.h"
 #include "support/server.h"
 
 typedef struct fixture {
@@ -38,7 +39,7 @@ typedef struct fixture {
 
 /* Runs `test` for each of `rows`, which begin with their name, and gives the number that failed. */
 #define RUN_ROWS(rows, test, ...)                                                                  \
-    fixture_run_rows(#rows, rows, WEFT_COUNT(rows), sizeof *(rows), test, (fixture){__VA_ARGS__})
+    fixture_run_rows(#test, rows, WEFT_COUNT(rows), sizeof *(rows), test, (fixture){__VA_ARGS__})
 #define RUN_ROWS_OVER_BOTH(rows, test)                                                             \
     (RUN_ROWS(rows, test, .http2 = false) + RUN_ROWS(rows, test, .http2 = true))
 
@@ -55,11 +56,27 @@ test_server *fixture_other(fixture *f, server_options options);
 weft_client_builder *fixture_derive(fixture *f);
 void fixture_adopt(fixture *f, weft_client_builder *builder);
 
+/* Changes one setting, as in fixture_set(f, set_read_timeout, 5000). */
+#define fixture_set(f, setter, ...)                                                                \
+    do {                                                                                           \
+        weft_client_builder *changed = fixture_derive(f);                                          \
+        weft_client_builder_##setter(changed, __VA_ARGS__);                                        \
+        fixture_adopt(f, changed);                                                                 \
+    } while (0)
+
+/* Sends every host name to 127.0.0.1. */
+void fixture_resolve_all(fixture *f);
+
+notice_log *fixture_listen(fixture *f);
+
 /* These take a target on the fixture's server. */
 call_outcome fixture_get(fixture *f, const char *target);
 weft_call *fixture_call(fixture *f, const char *target);
 weft_request_builder *fixture_request(fixture *f, const char *method, const char *target,
                                       const char *headers, const char *body);
+
+/* Takes `body`. */
+weft_call *fixture_post(fixture *f, const char *target, weft_body *body, uint32_t flags);
 
 /* Submits a GET to the fixture's queue. */
 void fixture_submit(fixture *f, const char *target, uint64_t tag);
