@@ -1,1 +1,2 @@
 EXTRA_DIST += docs/bodies.md
+EXTRA_DIST += docs/cookies.md docs/urls.md

@@ -1,0 +1,1 @@
+core_sources += src/chain/cookies.c src/chain/cookies.h

@@ -8,3 +8,4 @@ core_sources += \
 	src/http/body/path.c src/http/body/path.h \
 	src/http/body/save.c \
 	src/http/body/stream.c src/http/body/stream.h
+core_sources += src/http/body/save.h

@@ -1,4 +1,6 @@
 /* Saving a source: to a temporary file beside the target, which takes its name once it is whole. */
+#include "http/body/save.h"
+
 #include "http/body/path.h"
 #include "http/source.h"
 
@@ -14,6 +16,7 @@ typedef struct saver {
     char *target;
     weft_buffer temporary; /* Its path, for as long as it exists. */
     int fd;
+    mode_t allowed; /* The permissions that the file may have. */
     weft_job closing;
 } saver;
 
@@ -32,7 +35,8 @@ static weft_error *create_temporary(saver *self, mode_t mode)
     if (!weft_buffer_printf(&self->temporary, "%.*s/.weft-%016" PRIx64, directory_length,
                             self->target, bits))
         return weft_error_nomem();
-    self->fd = open(self->temporary.memory, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    self->fd =
+        open(self->temporary.memory, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode & self->allowed);
     if (self->fd >= 0)
         return NULL;
     weft_buffer_clear(&self->temporary);
@@ -53,7 +57,7 @@ static weft_error *prepare_replacement(saver *self, const struct stat *old)
     /* The old group's rights are not for another group. File systems without modes may refuse. */
     bool same_group = fchown(self->fd, old->st_uid, old->st_gid) == 0 ||
                       fchown(self->fd, (uid_t)-1, old->st_gid) == 0;
-    fchmod(self->fd, old->st_mode & (S_IRWXU | (same_group ? S_IRWXG : 0) | S_IRWXO));
+    fchmod(self->fd, old->st_mode & self->allowed & (same_group ? ACCESSPERMS : S_IRWXU | S_IRWXO));
     return NULL;
 }
 
@@ -135,8 +139,8 @@ static void saver_destroy(weft_source *source)
     weft_defer(&WEFT_OWNER(source, saver, source)->closing);
 }
 
-weft_status weft_source_new_saving(weft_source *source, weft_slice path, weft_source **saving,
-                                   weft_error **error)
+static weft_status new_saver(weft_source *source, weft_slice path, mode_t allowed,
+                             weft_source **saving, weft_error **error)
 {
     static const weft_source_ops ops = {saver_pull, saver_destroy};
     *saving = NULL;
@@ -146,7 +150,7 @@ weft_status weft_source_new_saving(weft_source *source, weft_slice path, weft_so
     saver *self = malloc(sizeof *self);
     if (!self)
         return weft_error_report(error, weft_error_nomem());
-    *self = (saver){.fd = -1, .closing.run = close_saver};
+    *self = (saver){.fd = -1, .allowed = allowed, .closing.run = close_saver};
     int64_t left = source->length < 0 ? -1 : source->length - (int64_t)source->position;
     weft_source_init(&self->source, &ops, weft_source_retain(source), left);
     self->source.of_response = source->of_response;
@@ -161,10 +165,16 @@ weft_status weft_source_new_saving(weft_source *source, weft_slice path, weft_so
     return weft_error_none(error);
 }
 
-weft_status weft_source_save(weft_source *source, weft_slice path, weft_error **error)
+weft_status weft_source_new_saving(weft_source *source, weft_slice path, weft_source **saving,
+                                   weft_error **error)
+{
+    return new_saver(source, path, ACCESSPERMS, saving, error);
+}
+
+static weft_status save(weft_source *source, weft_slice path, mode_t allowed, weft_error **error)
 {
     weft_source *saving;
-    weft_status status = weft_source_new_saving(source, path, &saving, error);
+    weft_status status = new_saver(source, path, allowed, &saving, error);
     if (!saving)
         return status;
     for (weft_slice piece; status == WEFT_OK;)
@@ -173,4 +183,14 @@ weft_status weft_source_save(weft_source *source, weft_slice path, weft_error **
         weft_error_report(error, weft_source_failure(saving, status));
     weft_source_release(saving);
     return status == WEFT_END ? WEFT_OK : status;
+}
+
+weft_status weft_source_save(weft_source *source, weft_slice path, weft_error **error)
+{
+    return save(source, path, ACCESSPERMS, error);
+}
+
+weft_status weft_source_save_secret(weft_source *source, weft_slice path, weft_error **error)
+{
+    return save(source, path, S_IRUSR | S_IWUSR, error);
 }

@@ -1,19 +1,23 @@
-/* What the chain asks of the built-in cookie jar. Both run under an engine's lock; the jar has its
- * own. */
+/* The built-in cookie jar. Its mutex may be taken under an engine's lock. */
 #ifndef WEFT_HTTP_COOKIE_JAR_H
 #define WEFT_HTTP_COOKIE_JAR_H
 
-#include "http/fields.h"
-#include "http/url/url.h"
+#include "http/cookie/store.h"
 
-typedef struct weft_cookie_jar weft_cookie_jar;
+#include <pthread.h>
 
-/* Appends the value of the Cookie header for `url`, if any. `now` is seconds since 1970. */
-void weft_cookie_jar_write_header(weft_cookie_jar *jar, const weft_url *url, int64_t now,
-                                  weft_buffer *out);
+struct weft_cookie_jar {
+    weft_refs refs;
+    int64_t (*clock)(void); /* Milliseconds since 1970. Tests replace it. */
+    psl_ctx_t *suffixes;
+    pthread_mutex_t mutex;
+    weft_cookie_store store;
+};
 
-/* Stores each acceptable Set-Cookie of `fields`. False without memory. */
-bool weft_cookie_jar_store_fields(weft_cookie_jar *jar, const weft_url *url,
-                                  const weft_fields *fields, int64_t now);
+/* Appends the value of the Cookie header for `url`, if any. Lack of memory shows in `out`. */
+void weft_cookie_jar_write_header(weft_cookie_jar *jar, const weft_url *url, weft_buffer *out);
+
+/* Stores a checked cookie from a file. It evicts none, since the next save would lose those. */
+bool weft_cookie_jar_restore(weft_cookie_jar *jar, const weft_cookie *cookie);
 
 #endif

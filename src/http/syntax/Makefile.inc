@@ -1,4 +1,6 @@
 core_sources += \
+	src/http/syntax/basic.c \
+	src/http/syntax/basic.h \
 	src/http/syntax/challenge.c \
 	src/http/syntax/date.c \
 	src/http/syntax/date.h \
