@@ -57,6 +57,15 @@ weft_error *weft_error_nomem(void)
     return nomem(WEFT_DELIVERY_NOT_SENT);
 }
 
+weft_error *weft_error_forked(void)
+{
+    static const weft_error forked = {
+        .kind = WEFT_ERR_FORKED,
+        .delivery = WEFT_DELIVERY_MAYBE_PROCESSED,
+        .message = "the client belongs to the parent process; make a new one"};
+    return (weft_error *)&forked;
+}
+
 weft_error *weft_error_format(weft_status kind, const char *format, ...)
 {
     char message[MESSAGE_LIMIT];
@@ -85,7 +94,7 @@ weft_error *weft_error_from_status(weft_status kind)
     if (kind == WEFT_ERR_NOMEM)
         return weft_error_nomem();
     if (kind == WEFT_ERR_FORKED)
-        return weft_error_format(kind, "the client belongs to the parent process; make a new one");
+        return weft_error_forked();
     return weft_error_format(kind, "failed with the status %s", weft_status_name(kind));
 }
 

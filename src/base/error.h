@@ -24,7 +24,9 @@ weft_error *weft_error_format(weft_status kind, const char *format, ...) WEFT_PR
 /* The same with ": " and the system's text for `code` added, and that code as the cause. */
 weft_error *weft_error_errno(weft_status kind, int code, const char *format, ...) WEFT_PRINTF(3, 4);
 
+/* Both are static. */
 weft_error *weft_error_nomem(void);
+weft_error *weft_error_forked(void);
 
 /* For a status that came without an error of its own. */
 weft_error *weft_error_from_status(weft_status kind);

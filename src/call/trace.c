@@ -30,6 +30,7 @@ void weft_trace_free(weft_trace *trace)
 {
     for (uint32_t i = 0; i < trace->attempt_count; i++)
         weft_url_release(trace->attempts[i].url);
+    weft_error_release(trace->failure);
     if (trace->attempts != &trace->first_attempt)
         free(trace->attempts);
 }
@@ -60,7 +61,17 @@ bool weft_trace_begin_attempt(weft_trace *trace, weft_attempt_reason reason, wef
     attempt->reason = trace->attempt_count++ == 0 ? WEFT_ATTEMPT_FIRST : reason;
     attempt->start = trace->loop->now - trace->started_at;
     trace->bytes_sent = trace->bytes_received = 0;
+    weft_trace_note_failure(trace, NULL);
     return true;
+}
+
+void weft_trace_note_failure(weft_trace *trace, weft_error *error)
+{
+    if (trace->failure == error)
+        return;
+    weft_error_release(trace->failure);
+    trace->failure = weft_error_retain(error);
+    trace->attempt->failure = weft_error_kind(error);
 }
 
 void weft_trace_emit(weft_trace *trace, weft_notice_kind kind, const weft_detail *detail)

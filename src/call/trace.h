@@ -21,6 +21,7 @@ typedef struct weft_trace {
     int64_t read_at; /* When the body was last read; WEFT_NEVER while a reader waits. */
     uint64_t bytes_sent, bytes_received;
     weft_phase phase;
+    weft_error *failure; /* The current attempt's, also after the response was delivered. */
 
     weft_attempt *attempt; /* The current one. Before the first, a blank that nobody will see. */
     weft_attempt *attempts;
@@ -39,6 +40,9 @@ void weft_trace_free(weft_trace *trace);
 
 /* False without memory. */
 bool weft_trace_begin_attempt(weft_trace *trace, weft_attempt_reason reason, weft_url *url);
+
+/* Borrows `error`. */
+void weft_trace_note_failure(weft_trace *trace, weft_error *error);
 
 /* Notes the time, and tells any listeners. `detail` may be NULL. */
 void weft_trace_emit(weft_trace *trace, weft_notice_kind kind, const weft_detail *detail);

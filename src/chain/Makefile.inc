@@ -1,1 +1,13 @@
 core_sources += src/chain/cookies.c src/chain/cookies.h
+core_sources += src/chain/bridge.c
+core_sources += src/chain/call.c
+core_sources += src/chain/call.h
+core_sources += src/chain/call_server.c
+core_sources += src/chain/config.h
+core_sources += src/chain/connect.c
+core_sources += src/chain/follow_up.c
+core_sources += src/chain/interceptor.c
+core_sources += src/chain/redirect.c
+core_sources += src/chain/redirect.h
+core_sources += src/chain/stage.c
+core_sources += src/chain/stage.h

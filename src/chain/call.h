@@ -9,7 +9,8 @@ typedef void weft_result_fn(weft_call *call);
 
 /* How the chain reports to the dispatcher above it. Each gets a root call. */
 typedef struct weft_admission {
-    void (*lend)(weft_call *root);
+    /* Unless `at_once`, only if the call is still short of its exchange 250 ms from now. */
+    void (*lend)(weft_call *root, bool at_once);
     /* True if the slot is back. Otherwise `waiting` re-enters its stage when it is. */
     bool (*reclaim)(weft_call *root, weft_call *waiting);
     void (*on_delivered)(weft_call *root);
@@ -41,8 +42,10 @@ typedef struct weft_ticket {
 typedef struct weft_follow_up {
     weft_request *request;
     weft_response *prior;
+    weft_source *body; /* The challenge's, while an authenticator decides. */
     uint32_t count;
     uint8_t retries, refusals;
+    bool needs_http1; /* The server said HTTP_1_1_REQUIRED. */
 } weft_follow_up;
 
 struct weft_call {
@@ -57,7 +60,7 @@ struct weft_call {
     weft_call *root;
 
     uint16_t stage;
-    bool started, delivered, ended;
+    bool started, delivered, ended, canceled;
     bool start_at_once;
     bool lends_on_result; /* Its result goes to a queue's interceptor. */
     weft_call_policy policy;
@@ -86,6 +89,7 @@ struct weft_call {
         struct {
             weft_callback_fn *callback;
             void *user;
+            weft_response *response;
             weft_job job;
         } enqueued;
     } taker;
@@ -111,6 +115,23 @@ weft_call *weft_call_create_background(weft_call *origin, weft_request *request)
 
 /* Starts the call's clock. It then keeps itself alive until it ends. */
 void weft_call_open(weft_call *call, weft_result_fn *on_result);
+
+/* Whether the call's request has one of `flags`, and its response accepts that. */
+static inline bool weft_call_stays_open(const weft_call *call, uint32_t flags)
+{
+    return call->request->flags & flags && call->response && call->response->status < 300;
+}
+
+/* The nearest call, from this one up through network interceptors, that holds a connection. */
+static inline weft_lease *weft_call_lease(weft_call *call)
+{
+    while (!call->lease.connection && call->network)
+        call = call->parent;
+    return &call->lease;
+}
+
+/* Where the call's current request goes. It borrows from the call. */
+weft_address weft_call_address(const weft_call *call, weft_url *url);
 
 /* The top of the chain: hands over the result. */
 void weft_call_deliver(weft_call *call);

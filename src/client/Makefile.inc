@@ -1,4 +1,14 @@
+core_sources += src/client/call.c
+core_sources += src/client/client.c
+core_sources += src/client/client.h
+core_sources += src/client/dispatcher.c
+core_sources += src/client/dispatcher.h
+core_sources += src/client/dispatcher_options.c
+core_sources += src/client/engine.c
+core_sources += src/client/engine.h
 core_sources += src/client/network_options.c
 core_sources += src/client/network_options.h
+core_sources += src/client/options.c
+core_sources += src/client/start.c
 core_sources += src/client/tls_options.c
 core_sources += src/client/cookie_options.c

@@ -4,6 +4,11 @@
 
 #include "client/engine.h"
 
+/* A call recurses once through its stages. */
+enum {
+    WEFT_MAX_STAGES = 256
+};
+
 struct weft_client {
     weft_refs refs;
     weft_engine *engine; /* In a builder, NULL unless it derives. */
@@ -29,6 +34,9 @@ void weft_client_builder_fail(weft_client_builder *builder, weft_error *error);
  */
 void weft_client_builder_put_stage(weft_client_builder *builder, weft_place place,
                                    const weft_stage_ops *ops, void *state);
+
+/* Takes `hook`, which may be NULL. */
+void weft_client_builder_put_listener(weft_client_builder *builder, weft_hook *hook);
 
 /* The network, for a setter to change. NULL if the builder is NULL or has failed for it. */
 weft_network *weft_client_builder_network(weft_client_builder *builder);

@@ -2,9 +2,9 @@
 #ifndef WEFT_CONNECTION_POOL_H
 #define WEFT_CONNECTION_POOL_H
 
+#include "connection/connection.h"
 #include "connection/dial/dial.h"
 
-typedef struct weft_connection weft_connection;
 typedef struct weft_origin weft_origin;
 
 /* Whom a call talks to, and how. Calls with equal addresses may share a connection. All borrowed.
@@ -17,10 +17,12 @@ typedef struct weft_address {
 /* A call's wait for a connection, and then its right to one exchange there. */
 typedef struct weft_lease {
     weft_connection *connection; /* Once granted, until used or given back. */
+    weft_scope *scope;
     weft_activity activity;
     weft_link link;
     weft_origin *origin;
     weft_address address;
+    bool cautious;
     struct weft_origin_dial *dial; /* The one that reports its progress to this call. */
     /* After a wait: with the connection set, or with an error that it takes. */
     void (*on_done)(struct weft_lease *lease, weft_error *error);
@@ -53,6 +55,6 @@ weft_status weft_pool_preconnect(weft_pool *pool, const weft_address *address);
 /* After a 421. True if the connection was opened for another host, and now serves that one alone.
  */
 bool weft_pool_stop_coalescing(weft_pool *pool, const weft_address *address,
-                               uint64_t connection_id);
+                               const weft_route *route);
 
 #endif

@@ -1,5 +1,9 @@
 core_sources += src/http/body.c
 core_sources += src/http/body.h
+core_sources += src/http/codec.c
+core_sources += src/http/codec.h
+core_sources += src/http/exchange.c
+core_sources += src/http/exchange.h
 core_sources += src/http/fields.c
 core_sources += src/http/fields.h
 core_sources += src/http/one_shot.c
@@ -17,3 +21,6 @@ core_sources += src/http/sink.c
 core_sources += src/http/sink.h
 core_sources += src/http/source.c
 core_sources += src/http/source.h
+core_sources += src/http/upload.c
+core_sources += src/http/upload.h
+core_sources += src/http/wire.h

@@ -6,7 +6,7 @@ enum {
     PUBLIC_FLAGS = WEFT_REQUEST_IDEMPOTENT | WEFT_REQUEST_DUPLEX | WEFT_REQUEST_ALWAYS_DECODE |
                    WEFT_REQUEST_ANY_BODY,
     BUILDER_SPACE = 320, /* A few ordinary headers need no second allocation. */
-    DERIVED_TEXT = 24    /* For a Content-Length. */
+    BUILDER_FIELDS = 2
 };
 
 /* A list that copies of a request extend at the front. */
@@ -29,8 +29,10 @@ static void release_tags(weft_tag *tag)
 }
 
 /* Allocates a builder, since a request is one whose error is forgotten. */
-static weft_request_builder *create(weft_request *base, uint64_t except, size_t space)
+static weft_request_builder *create(weft_request *base, uint64_t except, size_t extra, size_t space)
 {
+    size_t field_count = base ? base->fields.count + extra : 0;
+    space += field_count * sizeof(weft_header) + (base ? 8 : 0);
     weft_request_builder *builder = malloc(sizeof *builder + space);
     if (!builder)
         return NULL;
@@ -50,15 +52,15 @@ static weft_request_builder *create(weft_request *base, uint64_t except, size_t 
     if ((request->tags = base->tags))
         weft_refs_add(&request->tags->refs);
     /* The space is sized for this, so it cannot fail. */
-    weft_fields_reserve(&request->fields, (space - DERIVED_TEXT) / sizeof(weft_header));
+    weft_fields_reserve(&request->fields, field_count);
     weft_fields_share_all(&request->fields, &base->fields, except);
     return builder;
 }
 
-weft_request *weft_request_derive(weft_request *base, uint64_t except, size_t extra)
+weft_request *weft_request_derive_roomy(weft_request *base, uint64_t except, size_t extra,
+                                        size_t text)
 {
-    weft_request_builder *builder =
-        create(base, except, (base->fields.count + extra) * sizeof(weft_header) + DERIVED_TEXT);
+    weft_request_builder *builder = create(base, except, extra, text);
     return builder ? &builder->request : NULL;
 }
 
@@ -155,9 +157,7 @@ static weft_error *check(const weft_request *request)
 
 weft_request_builder *weft_request_builder_new(weft_request *base)
 {
-    return create(base, 0,
-                  base ? (base->fields.count + 2) * sizeof(weft_header) + DERIVED_TEXT
-                       : BUILDER_SPACE);
+    return create(base, 0, BUILDER_FIELDS, base ? BUILDER_SPACE / 4 : BUILDER_SPACE);
 }
 
 void weft_request_builder_release(weft_request_builder *builder)
@@ -290,7 +290,7 @@ weft_status weft_request_builder_build(weft_request_builder *builder, weft_reque
 
 weft_status weft_request_new_get(weft_slice url, weft_request **request, weft_error **error)
 {
-    weft_request_builder *builder = create(NULL, 0, 0);
+    weft_request_builder *builder = create(NULL, 0, 0, 0);
     weft_request_builder_set_url(builder, url);
     return weft_request_builder_build(builder, request, error);
 }

@@ -38,10 +38,16 @@ struct weft_request_builder {
 };
 
 /*
- * A changeable copy of `base` without the fields in `except`, and with room for `extra` more. It
- * shares the text of `base`. NULL without memory.
+ * A changeable copy of `base` without the fields in `except`. It shares the text of `base`, and has
+ * room for `extra` more fields and `text` bytes in its arena. NULL without memory.
  */
-weft_request *weft_request_derive(weft_request *base, uint64_t except, size_t extra);
+weft_request *weft_request_derive_roomy(weft_request *base, uint64_t except, size_t extra,
+                                        size_t text);
+
+static inline weft_request *weft_request_derive(weft_request *base, uint64_t except, size_t extra)
+{
+    return weft_request_derive_roomy(base, except, extra, 0);
+}
 
 static inline bool weft_request_is(const weft_request *request, weft_slice method)
 {

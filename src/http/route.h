@@ -26,6 +26,7 @@ typedef struct weft_handshake {
 struct weft_route {
     weft_refs refs;
     uint64_t connection_id; /* Set by the pool. */
+    uint64_t origin_hash;   /* Likewise: it names the origin that the connection was opened for. */
     weft_protocol protocol; /* WEFT_HTTP_1_1 or WEFT_HTTP_2. */
 
     /* Requests go to an HTTP proxy in absolute form, with this Proxy-Authorization if present. */

@@ -126,6 +126,16 @@ static inline bool weft_loop_enter(weft_loop *loop)
  * jobs. */
 void weft_loop_unlock(weft_loop *loop);
 
+/* Reads a count that the lock guards, for a public getter. Takes the lock itself. */
+static inline uint32_t weft_loop_read_count(weft_loop *loop, const uint32_t *count)
+{
+    if (!weft_loop_enter(loop))
+        return 0;
+    uint32_t value = *count;
+    weft_loop_unlock(loop);
+    return value;
+}
+
 /* True if this thread may not lock `loop` now, and must go through weft_defer(). Needs no lock. */
 static inline bool weft_loop_is_foreign(const weft_loop *loop)
 {

@@ -1,0 +1,35 @@
+/*
+ * A request body on its way out, as pieces that a codec can take under the lock.
+ *
+ * Bytes in memory are lent directly. Any other body is opened and pulled by jobs outside the lock.
+ */
+#ifndef WEFT_HTTP_UPLOAD_H
+#define WEFT_HTTP_UPLOAD_H
+
+#include "http/body.h"
+
+typedef struct weft_upload {
+    weft_loop *loop;
+    weft_body *body;  /* Borrowed. */
+    weft_slice piece; /* What is in hand. */
+    bool last;        /* Nothing follows the piece. */
+    weft_error *error;
+    struct weft_feed *feed;
+    /* A peek that gave WEFT_AGAIN will do better. `waited` if the producer was slower than the
+     * wire. */
+    void (*on_ready)(struct weft_upload *upload, bool waited);
+} weft_upload;
+
+void weft_upload_init(weft_upload *upload, weft_loop *loop, weft_body *body,
+                      void (*on_ready)(weft_upload *upload, bool waited));
+
+/* WEFT_OK if there is a piece in hand, WEFT_END, WEFT_AGAIN, or the kind of `upload->error`. */
+weft_status weft_upload_peek(weft_upload *upload);
+
+/* After the end. NULL if there are none. */
+const weft_header *weft_upload_trailers(const weft_upload *upload, size_t *count);
+
+/* May be repeated. */
+void weft_upload_close(weft_upload *upload);
+
+#endif
