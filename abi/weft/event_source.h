@@ -35,19 +35,20 @@ WEFT_API void weft_event_source_release(weft_event_source *source);
 
 /**
  * Whether to send the request again, with Last-Event-ID, when the stream ends or the network fails.
- * A 204 ends that. Default: false.
- * Errors: WEFT_ERR_STATE once the source has begun to connect.
+ * A 204 or a refusal ends that, and a failure to open the first stream is reported. Default: false.
+ * Errors: WEFT_ERR_STATE once the source has begun to connect; WEFT_ERR_INVALID if the request has
+ *   a one-shot body.
  */
 WEFT_API weft_status weft_event_source_set_reconnect(weft_event_source *source, bool reconnect);
 
 /**
  * How long a receive may wait without a byte from an open stream, which has no call or read
- * timeout. Default: 0, none. Errors: as above.
+ * timeout. Default: 0, none. Errors: WEFT_ERR_STATE, as above.
  */
 WEFT_API weft_status weft_event_source_set_idle_timeout(weft_event_source *source,
                                                         uint32_t timeout);
 
-/** The largest event. Default: 16 MiB. Errors: as above. */
+/** The largest event. Default: 16 MiB. Errors: WEFT_ERR_STATE, as above. */
 WEFT_API weft_status weft_event_source_set_max_event_bytes(weft_event_source *source,
                                                            uint64_t limit);
 

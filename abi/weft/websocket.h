@@ -1,8 +1,8 @@
 /*
  * WebSockets (RFC 6455) with permessage-deflate (RFC 7692).
  *
- * One thread at a time may receive, and one may send or close. Pings and the server's close are
- * answered whether or not you are receiving. The first open, receive, send or close connects.
+ * One thread at a time may receive, one may send and one may close. Pings and the server's close
+ * are answered whether or not you are receiving. The first open, receive, send or close connects.
  *
  * Each `_try_` form returns WEFT_AGAIN instead of waiting. One event with `tag` then follows on
  * `queue`, after which you call it again with the same arguments.
@@ -102,7 +102,7 @@ WEFT_API weft_status weft_websocket_try_send(weft_websocket *socket, weft_messag
  * that come before it can still be received, meanwhile or afterwards. Only the first close of a
  * socket is sent. Blocks.
  * Errors: WEFT_ERR_INVALID unless `code` is 1000-1003, 1007-1014 or 3000-4999 and `reason` is up to
- *   123 bytes of UTF-8; WEFT_ERR_STATE if another thread is sending; the kind of
+ *   123 bytes of UTF-8; WEFT_ERR_STATE if another thread is closing; the kind of
  *   weft_websocket_error().
  */
 WEFT_API weft_status weft_websocket_close(weft_websocket *socket, int32_t code, weft_slice reason);

@@ -12,3 +12,5 @@ core_sources += src/client/options.c
 core_sources += src/client/start.c
 core_sources += src/client/tls_options.c
 core_sources += src/client/cookie_options.c
+core_sources += src/client/channel.c
+core_sources += src/client/channel.h

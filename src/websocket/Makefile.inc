@@ -1,6 +1,15 @@
+core_sources += src/websocket/control.c
 core_sources += src/websocket/deflate.c
 core_sources += src/websocket/deflate.h
 core_sources += src/websocket/frame.c
 core_sources += src/websocket/frame.h
+core_sources += src/websocket/handshake.c
+core_sources += src/websocket/handshake.h
+core_sources += src/websocket/inbox.c
 core_sources += src/websocket/message.c
 core_sources += src/websocket/message.h
+core_sources += src/websocket/outbox.c
+core_sources += src/websocket/outbox.h
+core_sources += src/websocket/send.c
+core_sources += src/websocket/websocket.c
+core_sources += src/websocket/websocket.h

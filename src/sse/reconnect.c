@@ -1,0 +1,40 @@
+#include "sse/reconnect.h"
+
+#include <unistd.h>
+
+enum {
+    DEFAULT_DELAY_MS = 3000,
+    MIN_BACKOFF_MS = 100, /* So that doubling gets somewhere from a `retry` of 0. */
+    MAX_BACKOFF_MS = 30000,
+    MAX_DOUBLINGS = 16
+};
+
+bool weft_sse_failure_may_pass(weft_status failure)
+{
+    switch (failure) {
+    case WEFT_ERR_TIMEOUT:
+    case WEFT_ERR_DNS:
+    case WEFT_ERR_CONNECT:
+    case WEFT_ERR_PROXY:
+    case WEFT_ERR_TLS:
+    case WEFT_ERR_CONNECTION_LOST:
+    case WEFT_ERR_STREAM_RESET:
+    case WEFT_ERR_TRUNCATED:
+        return true;
+    default:
+        return false;
+    }
+}
+
+int64_t weft_sse_reconnect_delay(int64_t retry, uint32_t failures)
+{
+    int64_t delay = retry < 0 ? DEFAULT_DELAY_MS : retry;
+    if (failures > 0 && delay < MAX_BACKOFF_MS) {
+        delay = WEFT_MAX(delay, MIN_BACKOFF_MS) << WEFT_MIN(failures, MAX_DOUBLINGS);
+        delay = WEFT_MIN(delay, MAX_BACKOFF_MS);
+    }
+    /* Clients that lost the same server should not all come back at once. */
+    uint16_t chance;
+    return getentropy(&chance, sizeof chance) == 0 ? delay + delay * chance / UINT16_MAX / 4
+                                                   : delay;
+}
