@@ -14,6 +14,7 @@
 #define WEFT_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define WEFT_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define WEFT_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define WEFT_INLINE static inline __attribute__((always_inline))
 #define WEFT_PRINTF(string, first) __attribute__((format(printf, string, first)))
 
 /* The `type` whose `member` is at `pointer`. */

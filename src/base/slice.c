@@ -23,15 +23,6 @@ bool weft_slice_cut(weft_slice *text, char delimiter, weft_slice *front)
     return found != NULL;
 }
 
-weft_slice weft_slice_trim(weft_slice text)
-{
-    while (text.length > 0 && weft_is_blank(text.data[0]))
-        weft_slice_take(&text, 1);
-    while (text.length > 0 && weft_is_blank(text.data[text.length - 1]))
-        text.length--;
-    return text;
-}
-
 bool weft_slice_next_item(weft_slice *list, weft_slice *item)
 {
     while (list->length > 0) {
@@ -69,26 +60,43 @@ weft_status weft_slice_to_decimal(weft_slice text, uint64_t max, uint64_t *value
     return above ? WEFT_ERR_LIMIT : WEFT_OK;
 }
 
+/* clang-format off */
+static const char token_chars[256] =
+    "                                "
+    " ! #$%&'  *+ -. 0123456789      "
+    " ABCDEFGHIJKLMNOPQRSTUVWXYZ   ^_"
+    "`abcdefghijklmnopqrstuvwxyz | ~ ";
+/* clang-format on */
+
 bool weft_is_token_char(char c)
 {
-    /* One bit for each byte: digits, letters and !#$%&'*+-.^_`|~ */
-    static const uint64_t tokens[4] = {0x03ff6cfa00000000, 0x57ffffffc7fffffe};
-    unsigned char byte = (unsigned char)c;
-    return tokens[byte / 64] >> (byte % 64) & 1;
+    return token_chars[(unsigned char)c] > ' ';
 }
 
 bool weft_slice_is_token(weft_slice text)
 {
-    bool valid = text.length > 0;
     for (size_t i = 0; i < text.length; i++)
-        valid &= weft_is_token_char(text.data[i]);
-    return valid;
+        if (!weft_is_token_char(text.data[i]))
+            return false;
+    return text.length > 0;
+}
+
+/* Whether any of eight bytes is below a space, or is DEL. */
+static bool has_control_byte(const char *bytes)
+{
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return (((word - ones * ' ') | ((word ^ ones * 0x7f) - ones)) & ~word & ones * 0x80) != 0;
 }
 
 bool weft_slice_is_field_value(weft_slice text)
 {
-    for (size_t i = 0; i < text.length; i++) {
-        unsigned char byte = (unsigned char)text.data[i];
+    size_t at = 0;
+    while (text.length - at >= 8 && !has_control_byte(text.data + at))
+        at += 8;
+    for (; at < text.length; at++) {
+        unsigned char byte = (unsigned char)text.data[at];
         if ((byte < ' ' && byte != '\t') || byte == 0x7f)
             return false;
     }

@@ -73,7 +73,14 @@ static inline weft_slice weft_slice_take(weft_slice *text, size_t count)
 bool weft_slice_cut(weft_slice *text, char delimiter, weft_slice *front);
 
 /* Without leading and trailing spaces and tabs. */
-weft_slice weft_slice_trim(weft_slice text);
+static inline weft_slice weft_slice_trim(weft_slice text)
+{
+    while (text.length > 0 && weft_is_blank(text.data[0]))
+        weft_slice_take(&text, 1);
+    while (text.length > 0 && weft_is_blank(text.data[text.length - 1]))
+        text.length--;
+    return text;
+}
 
 /* Takes the next non-empty, trimmed item of a comma-separated list. Quoted commas do not split. */
 bool weft_slice_next_item(weft_slice *list, weft_slice *item);

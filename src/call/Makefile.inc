@@ -1,7 +1,6 @@
 core_sources += src/call/hook.c
 core_sources += src/call/hook.h
 core_sources += src/call/notice.c
-core_sources += src/call/notice.h
 core_sources += src/call/queue.c
 core_sources += src/call/queue.h
 core_sources += src/call/scope.c

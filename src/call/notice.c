@@ -1,4 +1,5 @@
-#include "call/notice.h"
+/* Telling a call's listeners: in order, one notice at a time, and outside the lock. */
+#include "call/trace.h"
 
 struct weft_notice {
     weft_refs refs;

@@ -44,7 +44,54 @@ bool weft_trace_begin_attempt(weft_trace *trace, weft_attempt_reason reason, wef
 /* Borrows `error`. */
 void weft_trace_note_failure(weft_trace *trace, weft_error *error);
 
-/* Notes the time, and tells any listeners. `detail` may be NULL. */
-void weft_trace_emit(weft_trace *trace, weft_notice_kind kind, const weft_detail *detail);
+/* notice.c. Without memory the notice is lost, and the call goes on. */
+void weft_notice_publish(weft_trace *trace, weft_notice_kind kind, int64_t time,
+                         const weft_detail *detail);
+
+/* Notes the time, and tells any listeners. `detail` may be NULL. Inline, since `kind` is a
+ * constant. */
+WEFT_INLINE void weft_trace_emit(weft_trace *trace, weft_notice_kind kind,
+                                 const weft_detail *detail)
+{
+    weft_attempt *attempt = trace->attempt;
+    int64_t time = trace->loop->now - trace->started_at;
+    switch (kind) {
+    case WEFT_NOTICE_DNS_START:
+        attempt->dns_start = attempt->dns_start < 0 ? time : attempt->dns_start;
+        break;
+    case WEFT_NOTICE_DNS_END:
+        attempt->dns_end = time;
+        break;
+    case WEFT_NOTICE_CONNECT_START:
+        attempt->connect_start = attempt->connect_start < 0 ? time : attempt->connect_start;
+        break;
+    case WEFT_NOTICE_SECURE_CONNECT_START:
+        attempt->tls_start = time;
+        break;
+    case WEFT_NOTICE_SECURE_CONNECT_END:
+        attempt->tls_end = time;
+        break;
+    case WEFT_NOTICE_CONNECT_END:
+        attempt->connect_end = time;
+        break;
+    case WEFT_NOTICE_REQUEST_HEADERS_START:
+        attempt->request_start = time;
+        break;
+    case WEFT_NOTICE_REQUEST_HEADERS_END:
+    case WEFT_NOTICE_REQUEST_BODY_END:
+        attempt->request_end = time;
+        break;
+    case WEFT_NOTICE_RESPONSE_HEADERS_START:
+        attempt->response_start = time;
+        break;
+    case WEFT_NOTICE_RESPONSE_BODY_END:
+        attempt->response_end = time;
+        break;
+    default:
+        break;
+    }
+    if (trace->listeners)
+        weft_notice_publish(trace, kind, time, detail);
+}
 
 #endif

@@ -5,7 +5,7 @@
 #define CONTINUE_WAIT WEFT_SECOND
 #define USUAL_WINDOW (64 * WEFT_KIB)
 
-static void emit(const weft_exchange *exchange, weft_notice_kind kind, uint64_t value)
+WEFT_INLINE void emit(const weft_exchange *exchange, weft_notice_kind kind, uint64_t value)
 {
     weft_trace_emit(exchange->scope->trace, kind, &(weft_detail){.value = (int64_t)value});
 }

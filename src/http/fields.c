@@ -4,23 +4,41 @@ enum {
     FIRST_CAPACITY = 4
 };
 
-weft_field weft_field_identify(weft_slice name)
+/* Setting that bit puts a token's letters in lower case, and makes no other byte of one a letter or
+ * "-". */
+WEFT_INLINE bool spells(const char *token, const char *known, size_t length)
 {
-    if (name.length < 2)
-        return WEFT_FIELD_OTHER;
-        /* The compiler turns these into a search on one constant, and few names reach the
-         * comparison. */
-#define KEY(length, first, last)                                                                   \
-    ((length) << 16 | (size_t)((first) | 0x20) << 8 | (size_t)((last) | 0x20))
-    size_t key =
-        KEY(name.length, (unsigned char)name.data[0], (unsigned char)name.data[name.length - 1]);
+    size_t step = length >= 8 ? 8 : length >= 4 ? 4 : 1;
+    for (size_t at = 0; at < length; at += step) {
+        uint64_t given = 0, wanted = 0;
+        memcpy(&given, token + WEFT_MIN(at, length - step), step);
+        memcpy(&wanted, known + WEFT_MIN(at, length - step), step);
+        if ((given | 0x2020202020202020) != (wanted | 0x2020202020202020))
+            return false;
+    }
+    return true;
+}
+
+/* With a constant `length`, this compiles to a few comparisons of whole words. */
+WEFT_INLINE weft_field identify(const char *token, size_t length)
+{
 #define MATCH(id, text)                                                                            \
-    if (key == KEY(sizeof(text) - 1, (text)[0], (text)[sizeof(text) - 2]) &&                       \
-        (memcmp(name.data, text, sizeof(text) - 1) == 0 ||                                         \
-         weft_slice_equal_nocase(name, WEFT_TEXT(text))))                                          \
+    if (length == sizeof(text) - 1 && spells(token, text, sizeof(text) - 1))                       \
         return WEFT_FIELD_##id;
     WEFT_KNOWN_FIELDS(MATCH)
     return WEFT_FIELD_OTHER;
+}
+
+weft_field weft_field_identify(weft_slice name)
+{
+    /* clang-format off */
+#define LENGTH(n) case n: return identify(name.data, n);
+    switch (name.length) {
+    LENGTH(3) LENGTH(4) LENGTH(5) LENGTH(6) LENGTH(7) LENGTH(8) LENGTH(10) LENGTH(11) LENGTH(12)
+    LENGTH(13) LENGTH(14) LENGTH(15) LENGTH(16) LENGTH(17)
+    default: return identify(name.data, name.length);
+    }
+    /* clang-format on */
 }
 
 bool weft_fields_reserve(weft_fields *fields, size_t count)

@@ -69,6 +69,7 @@ typedef struct weft_fields {
     weft_arena arena;
 } weft_fields;
 
+/* `name` is a token. */
 weft_field weft_field_identify(weft_slice name);
 
 static inline bool weft_header_in(const weft_header *header, uint64_t set)

@@ -253,7 +253,7 @@ void weft_request_builder_clear_headers(weft_request_builder *builder)
 void weft_request_builder_suppress_header(weft_request_builder *builder, weft_slice name)
 {
     weft_request_builder_set_header(builder, name, WEFT_ABSENT);
-    if (builder)
+    if (builder && weft_slice_is_token(name))
         builder->request.suppressed |= (uint64_t)1 << weft_field_identify(name);
 }
 

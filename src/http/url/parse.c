@@ -258,10 +258,10 @@ static weft_slice strip(weft_slice text, weft_buffer *spare)
         weft_slice_take(&text, 1);
     while (text.length > 0 && (uint8_t)text.data[text.length - 1] <= ' ')
         text.length--;
-    weft_slice run = take_until(&text, IGNORED);
-    if (text.length == 0)
-        return run.data ? run : WEFT_TEXT("");
-    weft_buffer_append(spare, run);
+    if (weft_slice_is_field_value(text) &&
+        !(text.length > 0 && memchr(text.data, '\t', text.length)))
+        return text.data ? text : WEFT_TEXT("");
+    weft_buffer_append(spare, take_until(&text, IGNORED));
     while (weft_slice_take(&text, 1).length > 0)
         weft_buffer_append(spare, take_until(&text, IGNORED));
     return weft_buffer_slice(spare);
