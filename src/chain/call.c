@@ -210,10 +210,13 @@ void weft_call_deliver(weft_call *call)
         call->response = NULL;
         call->error = weft_error_retain(scope->aborted);
     }
-    if (call->error)
+    if (call->error) {
         call->error = weft_scope_stamp(scope, call->error);
-    else
+        /* A call that an interceptor proceeded with could yet send, and so belie the verdict. */
+        weft_scope_abort(scope, weft_error_retain(call->error));
+    } else {
         hand_out_body(call);
+    }
     call->delivered = true;
     if (!call->parent) {
         call->config->admission->on_delivered(call);
