@@ -122,6 +122,19 @@ void weft_http2_submit(weft_http2 *self, weft_exchange *exchange)
         weft_exchange_fail(exchange, weft_error_nomem());
 }
 
+/* weft detaches before its own resets, so this is nghttp2's, and its only word of bad DATA. */
+static void on_reset_sent(weft_http2 *self, const nghttp2_rst_stream *reset)
+{
+    weft_exchange *exchange = weft_http2_exchange(self, reset->hd.stream_id);
+    if (!exchange)
+        return;
+    exchange->stream_closed = true;
+    weft_error *error = weft_error_format(
+        WEFT_ERR_PROTOCOL, "the server's HTTP/2 data does not fit its headers or its window (%s)",
+        nghttp2_http2_strerror(reset->error_code));
+    weft_exchange_fail(exchange, weft_error_with_cause(error, WEFT_CAUSE_HTTP2, reset->error_code));
+}
+
 static int on_frame_sent(nghttp2_session *session, const nghttp2_frame *frame, void *context)
 {
     (void)session;
@@ -135,6 +148,8 @@ static int on_frame_sent(nghttp2_session *session, const nghttp2_frame *frame, v
         weft_error_keep_first(&self->violation, weft_error_with_cause(error, WEFT_CAUSE_HTTP2,
                                                                       frame->goaway.error_code));
     }
+    if (frame->hd.type == NGHTTP2_RST_STREAM)
+        on_reset_sent(self, &frame->rst_stream);
     bool part_of_request = frame->hd.type == NGHTTP2_HEADERS || frame->hd.type == NGHTTP2_DATA;
     weft_exchange *exchange =
         part_of_request ? weft_http2_exchange(self, frame->hd.stream_id) : NULL;
