@@ -26,6 +26,13 @@ static void emit_failure(const weft_exchange *exchange, weft_notice_kind kind, c
     weft_trace_emit(exchange->scope->trace, kind, &(weft_detail){.text = weft_str(why)});
 }
 
+static void emit_body_end(const weft_exchange *exchange)
+{
+    if (exchange->received == 0)
+        emit(exchange, WEFT_NOTICE_RESPONSE_BODY_START, 0);
+    emit(exchange, WEFT_NOTICE_RESPONSE_BODY_END, exchange->received);
+}
+
 static bool is_sending(const weft_exchange *exchange)
 {
     return exchange->request_state == WEFT_REQUEST_HELD ||
@@ -211,7 +218,7 @@ static void on_stop(weft_pipe *pipe, weft_error *unused)
         weft_pipe_end(pipe, NULL); /* The upload goes on. */
         return;
     }
-    emit(exchange, WEFT_NOTICE_RESPONSE_BODY_END, exchange->received);
+    emit_body_end(exchange);
     if (is_sending(exchange))
         mark_stopped(exchange, "the response was closed");
     exchange->abandoned = true;
@@ -488,7 +495,6 @@ void weft_exchange_on_head(weft_exchange *exchange, weft_protocol protocol, int3
     trace->phase = WEFT_PHASE_RESPONSE_BODY;
     weft_scope_note_verdict(exchange->scope, WEFT_DELIVERY_MAYBE_PROCESSED);
     emit_head(exchange, WEFT_NOTICE_RESPONSE_HEADERS_END);
-    emit(exchange, WEFT_NOTICE_RESPONSE_BODY_START, 0);
     weft_loop_post(exchange->pipe.loop, &exchange->report);
 
     if (exchange->request_state != WEFT_REQUEST_HELD)
@@ -515,6 +521,8 @@ void weft_exchange_on_data(weft_exchange *exchange, weft_slice data)
     }
     trace->bytes_received = exchange->received += data.length;
     if (trace->listeners) {
+        if (exchange->received == data.length)
+            emit(exchange, WEFT_NOTICE_RESPONSE_BODY_START, 0);
         exchange->unread_progress = true;
         weft_loop_post(exchange->pipe.loop, &exchange->report);
     }
@@ -523,7 +531,7 @@ void weft_exchange_on_data(weft_exchange *exchange, weft_slice data)
 void weft_exchange_on_response_end(weft_exchange *exchange)
 {
     exchange->response_done = true;
-    emit(exchange, WEFT_NOTICE_RESPONSE_BODY_END, exchange->received);
+    emit_body_end(exchange);
     if (!is_sending(exchange)) {
         finish(exchange, NULL);
         return;
