@@ -218,7 +218,9 @@ static void open_stream(session *s, test_request head)
     uint32_t limit = w->server->options.max_streams;
     if (reap_streams(s) >= limit && limit > 0) {
         w->server->counters[SERVER_REFUSED]++;
-        wire_write(w, frame_bytes(frame_rst_stream(head.stream, NGHTTP2_REFUSED_STREAM)));
+        lock(w);
+        wire_queue_frame(w, frame_rst_stream(head.stream, NGHTTP2_REFUSED_STREAM));
+        pthread_mutex_unlock(&w->server->mutex);
         return;
     }
     head.target = head.target ? head.target : "";

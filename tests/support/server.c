@@ -28,7 +28,7 @@ static int bind_loopback(const char *address, uint16_t *port)
     if (*port != 0)
         setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
     REQUIRE(bind(fd, found->ai_addr, found->ai_addrlen) == 0);
-    /* Accepted sockets inherit this, so that a later server can take the same port. */
+    /* Lets a later server take the same port, if it asks for it by number. */
     setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
     freeaddrinfo(found);
     struct sockaddr_in6 bound = {0}; /* The port has the same place in both families. */

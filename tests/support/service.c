@@ -9,23 +9,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "support/certificate.h"
-
-static struct sockaddr_in loopback(uint16_t port)
-{
-    return (struct sockaddr_in){
-        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-}
+#include "support/server.h"
 
 test_service *service_new(void)
 {
-    struct sockaddr_in address = loopback(0);
-    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    REQUIRE(fd >= 0 && bind(fd, (struct sockaddr *)&address, sizeof address) == 0 &&
-            getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address}) == 0);
-    close(fd);
+    /* No other test can be given this port, but a server that sets SO_REUSEADDR can listen on it.
+     */
     test_service *s = scratch_alloc(sizeof *s);
-    *s = (test_service){.port = ntohs(address.sin_port), .folder = scratch_folder()};
+    *s = (test_service){.port = refusing_port(), .folder = scratch_folder()};
     return s;
 }
 
@@ -47,7 +38,8 @@ static const char *find_program(const char *name)
 
 static bool accepts_connections(uint16_t port)
 {
-    struct sockaddr_in address = loopback(port);
+    struct sockaddr_in address = {
+        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
     int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     REQUIRE(fd >= 0);
     bool accepted = connect(fd, (struct sockaddr *)&address, sizeof address) == 0;

@@ -17,7 +17,8 @@ test_service *service_new(void);
 
 /*
  * Runs `arguments`, which end with NULL, and waits until the port accepts a connection. The program
- * must stay in the foreground, and dies with the test. Skips the test if it is not installed.
+ * must set SO_REUSEADDR and stay in the foreground. It dies with the test. Skips the test if it is
+ * not installed.
  */
 void service_start(test_service *service, const char *const *arguments);
 
