@@ -2,3 +2,4 @@ EXTRA_DIST += docs/bodies.md
 EXTRA_DIST += docs/cookies.md docs/urls.md
 EXTRA_DIST += docs/server-sent-events.md
 EXTRA_DIST += docs/websocket.md
+EXTRA_DIST += docs/testing.md
