@@ -17,6 +17,7 @@ static int check_peer(X509_STORE_CTX *store, void *unused)
     SSL *ssl = X509_STORE_CTX_get_ex_data(store, SSL_get_ex_data_X509_STORE_CTX_idx());
     weft_tls_stream *stream = SSL_get_app_data(ssl);
     weft_peer *peer = NULL;
+    X509_STORE_CTX_set_time(store, 0, (time_t)(stream->started_at / 1000));
     weft_error *error =
         weft_peer_verify(store, stream->host, !stream->context->settings.skip_verify, &peer);
     if (!error && !weft_peer_passes_pins(peer, stream->pins)) {
