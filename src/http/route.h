@@ -38,7 +38,7 @@ struct weft_route {
     weft_slice remote_address, local_address, proxy;
     weft_handshake handshake; /* All zeroes without TLS. Owns its peer. */
 
-    const struct sockaddr *shared_address; /* Set if other hosts may come to share it. */
+    const struct weft_sharing *sharing; /* Set if other hosts may come to share it. */
     uint64_t failure_key;                  /* Its name in the dialer's memory of failures. */
     weft_arena arena;                      /* Holds the text. */
 };

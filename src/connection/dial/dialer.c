@@ -66,15 +66,17 @@ void weft_dialer_note_failure(weft_dialer *dialer, const weft_route *route)
 
 const struct sockaddr *weft_dialed_peer(const weft_route *route, socklen_t *length)
 {
-    if (route->shared_address)
-        *length = weft_endpoint_size((const weft_endpoint *)(const void *)route->shared_address);
-    return route->shared_address;
+    if (!route->sharing)
+        return NULL;
+    *length = weft_endpoint_size(&route->sharing->endpoint);
+    return &route->sharing->endpoint.any;
 }
 
 bool weft_dialed_covers(const weft_route *route, const weft_network *network, const weft_url *url)
 {
     const weft_peer *peer = route->handshake.peer;
-    if (!peer || !peer->verified || !weft_peer_covers(peer, url->host))
+    if (!route->sharing || !peer->verified || !weft_peer_covers(peer, url->host) ||
+        weft_peer_expired(peer, weft_loop_wall_time(route->sharing->loop)))
         return false;
     weft_buffer pins = {0};
     bool passes = weft_network_find_pins(network, url->host, &pins) &&

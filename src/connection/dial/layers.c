@@ -69,12 +69,11 @@ static bool record_sharing(const weft_dial *dial, weft_route *route)
     if (dial->proxy->kind != WEFT_PROXY_NONE || !dial->plan.url->secure ||
         endpoint->any.sa_family == AF_UNSPEC)
         return true;
-    weft_endpoint *copy = weft_arena_alloc(&route->arena, sizeof *copy);
-    if (copy) {
-        *copy = *endpoint;
-        route->shared_address = &copy->any;
-    }
-    return copy != NULL;
+    weft_sharing *sharing = weft_arena_alloc(&route->arena, sizeof *sharing);
+    if (sharing)
+        *sharing = (weft_sharing){*endpoint, dial->loop};
+    route->sharing = sharing;
+    return sharing != NULL;
 }
 
 static void on_handshake(void *owner)

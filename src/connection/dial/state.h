@@ -27,6 +27,12 @@ struct weft_dialer {
     } failures[WEFT_FAILURE_SLOTS];
 };
 
+/* What decides whether other hosts may use a direct TLS connection. In its route's arena. */
+typedef struct weft_sharing {
+    weft_endpoint endpoint;
+    weft_loop *loop; /* For the date. Valid while the connection is open. */
+} weft_sharing;
+
 /* One address of the origin or proxy, and the attempt on it. */
 typedef struct weft_candidate {
     weft_dial *dial;
