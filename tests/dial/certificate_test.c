@@ -19,7 +19,7 @@ static const struct name_case {
     {"a bare wildcard", "DNS:*", "test", X509_V_ERR_HOSTNAME_MISMATCH},
     {"a leading dot", "DNS:a.b.test", ".b.test", X509_V_ERR_HOSTNAME_MISMATCH},
     {"an address", "IP:127.0.0.1", "127.0.0.1"},
-    {"an IPv6 address", "IP:0:0:0:0:0:0:0:1", "[::1]"},
+    {"an IPv6 address", "IP:0:0:0:0:0:0:0:1", "::1"},
     {"a wrong address", "IP:127.0.0.2", "127.0.0.1", X509_V_ERR_IP_ADDRESS_MISMATCH},
     {"an address as a name", "DNS:127.0.0.1", "127.0.0.1", X509_V_ERR_IP_ADDRESS_MISMATCH},
     {"a wildcard for an address", "DNS:*.0.0.1", "127.0.0.1", X509_V_ERR_IP_ADDRESS_MISMATCH},

@@ -18,15 +18,19 @@ typedef struct found_address {
 int getaddrinfo(const char *host, const char *service, const struct addrinfo *hints,
                 struct addrinfo **result)
 {
-    (void)service;
-    family_asked = hints->ai_family;
-    lookups++;
-    thread_await_that(!stalling);
-    lookups_ended++;
+    /* The test's server asks too, for the address and port to listen on. */
+    if (!service) {
+        family_asked = hints->ai_family;
+        lookups++;
+        thread_await_that(!stalling);
+        lookups_ended++;
+    }
     if (strcmp(host, "missing.test") == 0)
         return EAI_NONAME;
     found_address *found = calloc(1, sizeof *found);
     REQUIRE(found && weft_endpoint_parse(WEFT_TEXT("127.0.0.1"), &found->endpoint));
+    weft_endpoint_set_port(&found->endpoint, service ? (uint16_t)strtol(service, NULL, 10) : 0);
+    found->info.ai_family = AF_INET;
     found->info.ai_addr = &found->endpoint.any;
     found->info.ai_addrlen = weft_endpoint_size(&found->endpoint);
     *result = &found->info;
@@ -59,9 +63,7 @@ static weft_call *call_at(fixture *f, const char *host)
 
 static void submit_at(fixture *f, const char *host, uint64_t tag)
 {
-    weft_call *call = call_at(f, host);
-    assert_ok(weft_call_submit(call, f->queue, tag));
-    weft_call_release(call);
+    submit(call_at(f, host), f->queue, tag);
 }
 
 static void caches_an_answer_for_a_while(void **state)
@@ -168,10 +170,10 @@ static void needs_no_lookup_for_addresses_and_localhost(void **state)
     assert_int_equal(lookups, 1);
 }
 
-static void assert_goes_to(fixture *f, const char *host, const char *address)
+static void assert_goes_to(fixture *f, const char *host, uint16_t port, const char *address)
 {
-    call_outcome outcome = fetch(f->client, scratch_printf("http://%s:%u/", host, refusing_port()));
-    assert_dial_failure(outcome, WEFT_ERR_CONNECT, WEFT_PHASE_CONNECT, at_port(address, refusing_port()));
+    call_outcome outcome = fetch(f->client, scratch_printf("http://%s:%u/", host, port));
+    assert_dial_failure(outcome, WEFT_ERR_CONNECT, WEFT_PHASE_CONNECT, at_port(address, port));
 }
 
 static void the_closest_override_wins(void **state)
@@ -184,9 +186,9 @@ static void the_closest_override_wins(void **state)
     override(f, "bücher.test", "127.0.0.5");
     override(f, "*", "127.0.0.6");
     override(f, "*", "127.0.0.7");
-    assert_goes_to(f, "a.test.", "127.0.0.2");
-    assert_goes_to(f, "xn--bcher-kva.test", "127.0.0.5");
-    assert_goes_to(f, "b.test", "127.0.0.7");
+    assert_goes_to(f, "a.test.", port, "127.0.0.2");
+    assert_goes_to(f, "xn--bcher-kva.test", port, "127.0.0.5");
+    assert_goes_to(f, "b.test", port, "127.0.0.7");
     assert_int_equal(lookups, 0);
 }
 

@@ -21,8 +21,8 @@ static void refuses_loopback_however_it_is_reached(void **state)
     override(f, "overridden.test", "127.0.0.1");
     CONFIGURE(f, set_resolver, answer_with_list, "127.0.0.1", NULL);
     CONFIGURE(f, set_public_only, true);
-    static const char *const hosts[] = {"127.0.0.1", "127.1", "0x7f000001", "2130706433", "[::1]",
-                                        "[::ffff:127.0.0.1]", "localhost", "overridden.test", "resolved.test"};
+    static const char *const hosts[] = {"127.0.0.1", "127.1", "0x7f000001", "2130706433", "::1",
+                                        "::ffff:127.0.0.1", "localhost", "overridden.test", "resolved.test"};
     for (size_t i = 0; i < WEFT_COUNT(hosts); i++)
         assert_refused(get_at(f, hosts[i]), "loopback address");
     assert_int_equal(server_count(f->server, SERVER_CONNECTIONS), 1);

@@ -33,11 +33,11 @@ static void a_silent_address_loses_the_race_and_then_its_place(void **state)
     attempt_log *log = serve_beside_silence(f);
     CONFIGURE(f, set_connect_timeout, 0);
     assert_answer(get_at(f, "a.test"), 200, "");
-    assert_attempts(log, silent_port(), "127.0.0.1, 127.0.0.2");
+    assert_attempts(log, server_port(f->server), "127.0.0.1, 127.0.0.2");
     drop_connections(f);
     assert_answer(get_at(f, "a.test"), 200, "");
     await_that(log->count > 0);
-    assert_string_equal(log->addresses[0], at_port("127.0.0.2", silent_port()));
+    assert_string_equal(log->addresses[0], at_port("127.0.0.2", server_port(f->server)));
 }
 
 static void without_fast_fallback_each_address_has_its_whole_timeout(void **state)
@@ -52,20 +52,21 @@ static void without_fast_fallback_each_address_has_its_whole_timeout(void **stat
     assert_int_equal(log->count, 1);
     advance_clock(f->client, 50000);
     assert_answer(pending_finish(pending), 200, "");
-    assert_attempts(log, silent_port(), "127.0.0.1, 127.0.0.2");
+    assert_attempts(log, server_port(f->server), "127.0.0.1, 127.0.0.2");
 }
 
 static void ip_versions_take_turns(void **state)
 {
     fixture *f = *state;
-    const char *url = scratch_printf("http://a.test:%u/", refusing_port());
+    uint16_t port = refusing_port();
+    const char *url = at_port("http://a.test", port);
     override(f, "a.test", "127.0.0.1, 127.0.0.2, 127.0.0.3, ::1, ::ffff:127.0.0.4, 127.0.0.1");
     attempt_log *log = log_attempts(f);
     assert_failure(fetch(f->client, url), WEFT_ERR_CONNECT);
-    assert_attempts(log, refusing_port(), "[::1], 127.0.0.1, [::ffff:127.0.0.4], 127.0.0.2, 127.0.0.3");
+    assert_attempts(log, port, "[::1], 127.0.0.1, [::ffff:127.0.0.4], 127.0.0.2, 127.0.0.3");
     CONFIGURE(f, set_fast_fallback, false);
     assert_failure(fetch(f->client, url), WEFT_ERR_CONNECT);
-    assert_attempts(log, refusing_port(), "127.0.0.1, 127.0.0.2, 127.0.0.3, [::1], [::ffff:127.0.0.4]");
+    assert_attempts(log, port, "127.0.0.1, 127.0.0.2, 127.0.0.3, [::1], [::ffff:127.0.0.4]");
 }
 
 static void a_refusing_address_goes_last_for_a_minute(void **state)
@@ -104,9 +105,10 @@ static void says_who_refused(void **state)
 {
     fixture *f = *state;
     override(f, "a.test", "127.0.0.1");
-    call_outcome outcome = fetch(f->client, scratch_printf("http://a.test:%u/", refusing_port()));
+    uint16_t port = refusing_port();
+    call_outcome outcome = fetch(f->client, at_port("http://a.test", port));
     assert_dial_failure(outcome, WEFT_ERR_CONNECT, WEFT_PHASE_CONNECT,
-                        at_port("a.test at 127.0.0.1", refusing_port()));
+                        at_port("a.test at 127.0.0.1", port));
     assert_int_equal(outcome.cause, WEFT_CAUSE_ERRNO);
     assert_int_equal(outcome.cause_code, ECONNREFUSED);
 }

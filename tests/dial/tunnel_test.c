@@ -129,19 +129,12 @@ static void check_challenge(void **state)
     assert_int_equal(script->count, 21);
 }
 
-static void submit(fixture *f, const char *url)
-{
-    weft_call *call = call_get(f->client, url);
-    assert_ok(weft_call_submit(call, f->queue, 1));
-    weft_call_release(call);
-}
-
 static void an_authenticator_on_a_queue_may_take_its_time_or_decline(void **state)
 {
     fixture *f = *state;
     start_script(f, (const char *const[]){CHALLENGE "Content-Length: 0\r\n\r\n", NULL});
     CONFIGURE(f, set_queue_proxy_authenticator, f->queue, 7);
-    submit(f, URL);
+    submit(call_get(f->client, URL), f->queue, 1);
     weft_prompt *prompt = expect_event(f->queue, WEFT_EVENT_PROMPT, 7);
     weft_response *challenge = weft_prompt_response(prompt);
     assert_text(weft_request_method(weft_response_request(challenge)), "CONNECT");
@@ -173,7 +166,7 @@ static void asks_a_selector_on_a_queue(void **state)
     fixture *f = *state;
     const char *url = server_url(f->server, "/path");
     CONFIGURE(f, set_queue_proxy_selector, f->queue, 7);
-    submit(f, url);
+    submit(call_get(f->client, url), f->queue, 1);
     weft_prompt *prompt = expect_event(f->queue, WEFT_EVENT_PROMPT, 7);
     assert_int_equal(weft_prompt_question(prompt), WEFT_PROMPT_SELECT_PROXY);
     assert_text(weft_url_text(weft_prompt_url(prompt)), url);
@@ -182,12 +175,12 @@ static void asks_a_selector_on_a_queue(void **state)
     assert_dial_failure(outcome_of_event(next_event(f->queue)), WEFT_ERR_PROXY, WEFT_PHASE_PROXY,
                         "the proxy selector names an unusable proxy");
 
-    submit(f, url);
+    submit(call_get(f->client, url), f->queue, 1);
     weft_prompt_release(expect_event(f->queue, WEFT_EVENT_PROMPT, 7));
     assert_answer(outcome_of_event(next_event(f->queue)), 200, "");
 
     CONFIGURE(f, set_proxy, weft_str(at_port("127.0.0.1", refusing_port())));
-    submit(f, url);
+    submit(call_get(f->client, url), f->queue, 1);
     assert_dial_failure(outcome_of_event(next_event(f->queue)), WEFT_ERR_CONNECT, WEFT_PHASE_CONNECT,
                         "through the proxy");
 }

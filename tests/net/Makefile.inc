@@ -1,1 +1,2 @@
 unit_tests += tests/net/endpoint_test
+unit_tests += tests/net/transport_test
