@@ -19,7 +19,8 @@ static weft_buffer converse(weft_slice input, bool has_password, size_t step)
         FUZZ_CHECK(part.length == 0 || (step != 0 && status != WEFT_AGAIN));
     }
     FUZZ_CHECK(has_password || !memmem(log.memory, weft_buffer_length(&log), "s3cret", 6));
-    weft_buffer_printf(&log, "%d %zu %s", status, part.length + input.length, weft_error_message(error));
+    weft_buffer_printf(&log, "%d %zu %s", status, part.length + input.length,
+                       weft_error_message(error));
     weft_error_release(error);
     return log;
 }
@@ -28,7 +29,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     weft_slice input = {(const char *)data, size};
     uint8_t choice = fuzz_take_byte(&input);
-    weft_buffer exact = converse(input, choice & 1, 0), split = converse(input, choice & 1, 1 + choice / 2);
+    weft_buffer exact = converse(input, choice & 1, 0),
+                split = converse(input, choice & 1, 1 + choice / 2);
     FUZZ_CHECK(weft_slice_equal(weft_buffer_slice(&exact), weft_buffer_slice(&split)));
     weft_buffer_free(&exact);
     weft_buffer_free(&split);

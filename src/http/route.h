@@ -39,8 +39,8 @@ struct weft_route {
     weft_handshake handshake; /* All zeroes without TLS. Owns its peer. */
 
     const struct weft_sharing *sharing; /* Set if other hosts may come to share it. */
-    uint64_t failure_key;                  /* Its name in the dialer's memory of failures. */
-    weft_arena arena;                      /* Holds the text. */
+    uint64_t failure_key;               /* Its name in the dialer's memory of failures. */
+    weft_arena arena;                   /* Holds the text. */
 };
 
 /* NULL without memory. */

@@ -81,17 +81,45 @@ static const struct chain_case {
     const char *words;
 } chains[] = {
     {"an intermediate", {0}, {.common_name = "middle", .authority = true}},
-    {"expired", {.expired = true}, {0}, X509_V_ERR_CERT_HAS_EXPIRED, "\"CN=leaf\" of a.test expired on 2"},
-    {"not yet valid", {.not_yet_valid = true}, {0}, X509_V_ERR_CERT_NOT_YET_VALID, "not valid until 2"},
-    {"self-signed", {.self_signed = true}, {0}, X509_V_ERR_DEPTH_ZERO_SELF_SIGNED_CERT, "self-signed"},
-    {"for clients only", {.extended_usage = "clientAuth"}, {0}, X509_V_ERR_INVALID_PURPOSE, "purpose"},
-    {"an unknown issuer", {0}, {.common_name = "stranger", .authority = true, .self_signed = true},
-     X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY, "unknown issuer \"CN=stranger\""},
-    {"a missing intermediate", {.omit_chain = true}, {.common_name = "middle", .authority = true},
-     X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY, "unknown issuer \"CN=middle\""},
-    {"an expired intermediate", {0}, {.common_name = "middle", .authority = true, .expired = true},
-     X509_V_ERR_CERT_HAS_EXPIRED, "\"CN=middle\" in the chain of a.test expired"},
-    {"an issuer that is no authority", {0}, {.common_name = "middle"}, X509_V_ERR_INVALID_CA,
+    {"expired",
+     {.expired = true},
+     {0},
+     X509_V_ERR_CERT_HAS_EXPIRED,
+     "\"CN=leaf\" of a.test expired on 2"},
+    {"not yet valid",
+     {.not_yet_valid = true},
+     {0},
+     X509_V_ERR_CERT_NOT_YET_VALID,
+     "not valid until 2"},
+    {"self-signed",
+     {.self_signed = true},
+     {0},
+     X509_V_ERR_DEPTH_ZERO_SELF_SIGNED_CERT,
+     "self-signed"},
+    {"for clients only",
+     {.extended_usage = "clientAuth"},
+     {0},
+     X509_V_ERR_INVALID_PURPOSE,
+     "purpose"},
+    {"an unknown issuer",
+     {0},
+     {.common_name = "stranger", .authority = true, .self_signed = true},
+     X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY,
+     "unknown issuer \"CN=stranger\""},
+    {"a missing intermediate",
+     {.omit_chain = true},
+     {.common_name = "middle", .authority = true},
+     X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY,
+     "unknown issuer \"CN=middle\""},
+    {"an expired intermediate",
+     {0},
+     {.common_name = "middle", .authority = true, .expired = true},
+     X509_V_ERR_CERT_HAS_EXPIRED,
+     "\"CN=middle\" in the chain of a.test expired"},
+    {"an issuer that is no authority",
+     {0},
+     {.common_name = "middle"},
+     X509_V_ERR_INVALID_CA,
      "\"CN=middle\" in the chain"},
 };
 
@@ -117,7 +145,8 @@ static void check_chain(void **state)
 
 static void add_pin(fixture *f, const char *pattern, const test_certificate *certificate)
 {
-    CONFIGURE(f, add_pin, weft_str(pattern), weft_str(scratch_printf("sha256/%s", certificate->pin)));
+    CONFIGURE(f, add_pin, weft_str(pattern),
+              weft_str(scratch_printf("sha256/%s", certificate->pin)));
 }
 
 static const test_certificate *stranger(void)
@@ -249,5 +278,9 @@ int main(void)
         OVER_HTTP2_TLS(a_session_does_not_outlast_its_certificate),
         OVER_HTTP2_TLS(a_connection_is_not_shared_once_its_certificate_has_expired),
     };
-    return RUN_ROWS(names, check_name, .tls = true) + RUN_ROWS(names, check_name, .tls = true, .http2 = true) + RUN_ROWS(chains, check_chain, .tls = true, .http2 = true) + RUN_ROWS(patterns, check_pattern, .tls = true, .http2 = true) + cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_ROWS(names, check_name, .tls = true) +
+           RUN_ROWS(names, check_name, .tls = true, .http2 = true) +
+           RUN_ROWS(chains, check_chain, .tls = true, .http2 = true) +
+           RUN_ROWS(patterns, check_pattern, .tls = true, .http2 = true) +
+           cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -142,7 +142,8 @@ static void times_out_and_joins_the_same_lookup_again(void **state)
     fixture *f = start(state, true);
     CONFIGURE(f, set_connect_timeout, 20);
     for (int i = 0; i < 2; i++)
-        assert_dial_failure(get_at(f, "a.test"), WEFT_ERR_TIMEOUT, WEFT_PHASE_DNS, "resolving a.test");
+        assert_dial_failure(get_at(f, "a.test"), WEFT_ERR_TIMEOUT, WEFT_PHASE_DNS,
+                            "resolving a.test");
     assert_true(lookups <= 1);
     end_stall();
 }
@@ -151,7 +152,8 @@ static void a_lookup_may_outlive_its_client(void **state)
 {
     fixture *f = start(state, true);
     weft_client *client = client_build(client_builder());
-    pending_call *pending = pending_execute(call_get(client, server_url_at(f->server, "a.test", "/")));
+    pending_call *pending =
+        pending_execute(call_get(client, server_url_at(f->server, "a.test", "/")));
     await_that(lookups == 1);
     weft_call_cancel(pending->call);
     assert_failure(pending_finish(pending), WEFT_ERR_CANCELED);
@@ -270,7 +272,8 @@ static void a_resolver_may_decline_or_fail(void **state)
     assert_ok(weft_prompt_fail(prompt, error));
     weft_error_release(error);
     weft_prompt_release(prompt);
-    assert_dial_failure(outcome_of_event(next_event(f->queue)), WEFT_ERR_DNS, WEFT_PHASE_DNS, "blocked");
+    assert_dial_failure(outcome_of_event(next_event(f->queue)), WEFT_ERR_DNS, WEFT_PHASE_DNS,
+                        "blocked");
 }
 
 static void withdraws_a_question_that_nobody_waits_for(void **state)
@@ -289,11 +292,13 @@ static void rejects_bad_options(void **state)
 {
     (void)state;
     weft_slice loopback = WEFT_TEXT("127.0.0.1");
-    assert_rejected(WEFT_ERR_INVALID, "list of IP", add_dns_override, loopback, 0, WEFT_TEXT("a.test"));
+    assert_rejected(WEFT_ERR_INVALID, "list of IP", add_dns_override, loopback, 0,
+                    WEFT_TEXT("a.test"));
     assert_rejected(WEFT_ERR_INVALID, "list of IP", add_dns_override, loopback, 0, WEFT_ABSENT);
     static const char *const hosts[] = {"", "a.test:80", "a.test:1/", "me@a.test", "a b", "*.test"};
     for (size_t i = 0; i < WEFT_COUNT(hosts); i++)
-        assert_rejected(WEFT_ERR_INVALID, "host name", add_dns_override, weft_str(hosts[i]), 0, loopback);
+        assert_rejected(WEFT_ERR_INVALID, "host name", add_dns_override, weft_str(hosts[i]), 0,
+                        loopback);
     assert_rejected(WEFT_ERR_INVALID, "IP version", set_ip_version, 5);
 }
 

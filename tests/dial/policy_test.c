@@ -21,8 +21,9 @@ static void refuses_loopback_however_it_is_reached(void **state)
     override(f, "overridden.test", "127.0.0.1");
     CONFIGURE(f, set_resolver, answer_with_list, "127.0.0.1", NULL);
     CONFIGURE(f, set_public_only, true);
-    static const char *const hosts[] = {"127.0.0.1", "127.1", "0x7f000001", "2130706433", "::1",
-                                        "::ffff:127.0.0.1", "localhost", "overridden.test", "resolved.test"};
+    static const char *const hosts[] = {
+        "127.0.0.1",        "127.1",     "0x7f000001",      "2130706433",   "::1",
+        "::ffff:127.0.0.1", "localhost", "overridden.test", "resolved.test"};
     for (size_t i = 0; i < WEFT_COUNT(hosts); i++)
         assert_refused(get_at(f, hosts[i]), "loopback address");
     assert_int_equal(server_count(f->server, SERVER_CONNECTIONS), 1);
@@ -34,7 +35,9 @@ static void checks_every_hop(void **state)
     fixture *f = *state;
     fixture_other(f, (server_options){.address = "127.0.0.2"});
     allow_only(f, "127.0.0.0/31");
-    server_add(f->server, (test_reply){.status = 302, .headers = scratch_printf("Location: %s", server_url(f->other, "/"))});
+    server_add(f->server,
+               (test_reply){.status = 302,
+                            .headers = scratch_printf("Location: %s", server_url(f->other, "/"))});
     assert_refused(fixture_get(f, "/"), "127.0.0.2");
     assert_int_equal(server_count(f->server, SERVER_REQUESTS), 1);
     assert_int_equal(server_count(f->other, SERVER_CONNECTIONS), 0);
@@ -118,7 +121,9 @@ static void forbids_cleartext_also_after_a_redirect(void **state)
     CONFIGURE(f, set_allow_cleartext, false);
     CONFIGURE(f, set_follow_insecure_redirects, true);
     assert_refused(fixture_get(f, "/"), "cleartext HTTP to 127.0.0.1");
-    server_add(f->other, (test_reply){.status = 302, .headers = scratch_printf("Location: %s", server_url(f->server, "/"))});
+    server_add(f->other,
+               (test_reply){.status = 302,
+                            .headers = scratch_printf("Location: %s", server_url(f->server, "/"))});
     assert_refused(fetch(f->client, server_url(f->other, "/")), "cleartext");
     assert_int_equal(server_count(f->other, SERVER_REQUESTS), 1);
     assert_int_equal(server_count(f->server, SERVER_REQUESTS), 1);

@@ -13,7 +13,8 @@ static const struct url_case {
     {"https", "HTTPS://proxy.test", "https://proxy.test:443"},
     {"socks5", "socks5://[::1]", "socks5://[::1]:1080"},
     {"socks5h", " socks5h://[::1]:80 ", "socks5h://[::1]:80"},
-    {"credentials", "me%40home:s3cret%2F:x@proxy.test:1", "http://proxy.test:1", "me@home", "s3cret/:x"},
+    {"credentials", "me%40home:s3cret%2F:x@proxy.test:1", "http://proxy.test:1", "me@home",
+     "s3cret/:x"},
     {"a name without a password", "http://me@proxy.test:1", "http://proxy.test:1", "me", ""},
     {"direct", "DIRECT"},
     {"empty", ""},
@@ -91,7 +92,8 @@ static const struct socks_case {
     {"an unoffered method", "a.test", "me", BYTES("\5\1"), .complaint = "does not accept"},
     {"a refusal that stops short", "a.test", NULL, BYTES("\5\0\5\2"), .complaint = "rules forbid"},
     {"an unknown refusal", "a.test", NULL, BYTES("\5\0\5\11"), .complaint = "general failure"},
-    {"an unknown address type", "a.test", NULL, BYTES("\5\0\5\0\0\2\0"), .complaint = "address type"},
+    {"an unknown address type", "a.test", NULL, BYTES("\5\0\5\0\0\2\0"),
+     .complaint = "address type"},
     {"an HTTP proxy", "a.test", NULL, BYTES("HT"), .complaint = "not SOCKS5"},
 };
 

@@ -25,10 +25,11 @@ static const char *start_https(void)
 {
     start_http();
     front = service_new();
-    const char *listen = scratch_printf("OPENSSL-LISTEN:%u,bind=127.0.0.1,fork,reuseaddr,verify=0,cert=%s,key=%s",
-                                        front->port, default_certificate()->file,
-                                        default_certificate()->key_file);
-    service_start(front, (const char *const[]){"socat", listen, at_port("TCP4:127.0.0.1", proxy->port), NULL});
+    const char *listen =
+        scratch_printf("OPENSSL-LISTEN:%u,bind=127.0.0.1,fork,reuseaddr,verify=0,cert=%s,key=%s",
+                       front->port, default_certificate()->file, default_certificate()->key_file);
+    service_start(front, (const char *const[]){"socat", listen,
+                                               at_port("TCP4:127.0.0.1", proxy->port), NULL});
     return "https";
 }
 
@@ -43,7 +44,8 @@ static const char *start_socks(void)
 
 static const char *proxy_url(const char *scheme, const char *credentials)
 {
-    return scratch_printf("%s://%s127.0.0.1:%u", scheme, credentials, (front ? front : proxy)->port);
+    return scratch_printf("%s://%s127.0.0.1:%u", scheme, credentials,
+                          (front ? front : proxy)->port);
 }
 
 static int tear_down(void **state)
@@ -70,7 +72,8 @@ static void carries_calls(void **state)
     const char *scheme = go_through(f, "ann:sesame@");
     weft_route *route = route_to(f, "127.0.0.1");
     assert_text(weft_route_proxy(route), proxy_url(scheme, ""));
-    assert_text(weft_route_remote_address(route), at_port("127.0.0.1", (front ? front : proxy)->port));
+    assert_text(weft_route_remote_address(route),
+                at_port("127.0.0.1", (front ? front : proxy)->port));
     assert_int_equal(weft_route_protocol(route), f->http2 ? WEFT_HTTP_2 : WEFT_HTTP_1_1);
     assert_int_equal(weft_route_tls_version(route), f->tls ? WEFT_TLS_1_3 : WEFT_TLS_NONE);
     weft_route_release(route);
@@ -101,10 +104,12 @@ static void still_checks_the_origin(void **state)
 {
     fixture *f = *state;
     go_through(f, "ann:sesame@");
-    fixture_serve(f, (server_options){.certificate = certificate_new((certificate_options){.names = "DNS:a.test"})});
-    assert_dial_failure(fixture_get(f, "/"), WEFT_ERR_CERTIFICATE, WEFT_PHASE_TLS, "it is for a.test");
-    assert_dial_failure(fetch(f->client, at_port("https://127.0.0.1", refusing_port())), WEFT_ERR_PROXY,
-                        WEFT_PHASE_PROXY, "through the proxy");
+    fixture_serve(f, (server_options){.certificate = certificate_new(
+                                          (certificate_options){.names = "DNS:a.test"})});
+    assert_dial_failure(fixture_get(f, "/"), WEFT_ERR_CERTIFICATE, WEFT_PHASE_TLS,
+                        "it is for a.test");
+    assert_dial_failure(fetch(f->client, at_port("https://127.0.0.1", refusing_port())),
+                        WEFT_ERR_PROXY, WEFT_PHASE_PROXY, "through the proxy");
 }
 
 static void checks_an_https_proxy_by_its_own_settings(void **state)
@@ -113,17 +118,20 @@ static void checks_an_https_proxy_by_its_own_settings(void **state)
     go_through(f, "ann:sesame@");
     CONFIGURE(f, set_proxy_ca_file, WEFT_ABSENT);
     CONFIGURE(f, set_insecure_skip_verify, true);
-    assert_dial_failure(fixture_get(f, "/"), WEFT_ERR_CERTIFICATE, WEFT_PHASE_PROXY, "through the proxy");
+    assert_dial_failure(fixture_get(f, "/"), WEFT_ERR_CERTIFICATE, WEFT_PHASE_PROXY,
+                        "through the proxy");
 }
 
 static void answer_a_real_challenge(weft_prompt *prompt, void *user)
 {
     (void)user;
     weft_response *challenge = weft_prompt_response(prompt);
-    if (!weft_slice_starts_with(weft_response_header(challenge, WEFT_TEXT("Proxy-Authenticate")), WEFT_TEXT("Basic")))
+    if (!weft_slice_starts_with(weft_response_header(challenge, WEFT_TEXT("Proxy-Authenticate")),
+                                WEFT_TEXT("Basic")))
         return;
     weft_request_builder *builder = weft_request_builder_new(weft_response_request(challenge));
-    weft_request_builder_set_header(builder, WEFT_TEXT("Proxy-Authorization"), WEFT_TEXT("Basic YW5uOnNlc2FtZQ=="));
+    weft_request_builder_set_header(builder, WEFT_TEXT("Proxy-Authorization"),
+                                    WEFT_TEXT("Basic YW5uOnNlc2FtZQ=="));
     weft_request *request;
     REQUIRE(weft_request_builder_build(builder, &request, NULL) == WEFT_OK);
     weft_prompt_answer_request(prompt, request);
@@ -143,7 +151,8 @@ static void fails_over_and_remembers(void **state)
     fixture *f = *state;
     const char *working = proxy_url(start_socks(), "ann:sesame@");
     const char *dead = at_port("127.0.0.1", refusing_port());
-    CONFIGURE(f, set_proxy_selector, answer_with_list, (void *)scratch_printf("%s,%s,direct", dead, working), NULL);
+    CONFIGURE(f, set_proxy_selector, answer_with_list,
+              (void *)scratch_printf("%s,%s,direct", dead, working), NULL);
     attempt_log *log = log_attempts(f);
     for (size_t attempts = 2; attempts <= 3; attempts++) {
         weft_route *route = route_to(f, "127.0.0.1");
@@ -162,10 +171,15 @@ static void fails_over_and_remembers(void **state)
 }
 
 static const char *(*const http)(void) = start_http, *(*const https)(void) = start_https,
-                   *(*const socks)(void) = start_socks;
+                           *(*const socks)(void) = start_socks;
 
 #define THROUGH(kind, test, over, ...)                                                             \
-    {#test " (" over " through " #kind ")", test, fixture_set_up, tear_down, &(fixture){.row = &kind, __VA_ARGS__}}
+    {                                                                                              \
+#test " (" over " through " #kind ")", test, fixture_set_up, tear_down, &(fixture)         \
+        {                                                                                          \
+            .row = &kind, __VA_ARGS__                                                              \
+        }                                                                                          \
+    }
 #define THROUGH_EACH(test, over, ...)                                                              \
     THROUGH(http, test, over, __VA_ARGS__), THROUGH(https, test, over, __VA_ARGS__),               \
         THROUGH(socks, test, over, __VA_ARGS__)

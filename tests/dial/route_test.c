@@ -46,7 +46,8 @@ static void without_fast_fallback_each_address_has_its_whole_timeout(void **stat
     attempt_log *log = serve_beside_silence(f);
     CONFIGURE(f, set_fast_fallback, false);
     CONFIGURE(f, set_connect_timeout, 100000);
-    pending_call *pending = pending_execute(call_get(f->client, server_url_at(f->server, "a.test", "/")));
+    pending_call *pending =
+        pending_execute(call_get(f->client, server_url_at(f->server, "a.test", "/")));
     await_that(log->count == 1);
     advance_clock(f->client, 50000);
     assert_int_equal(log->count, 1);
@@ -76,7 +77,8 @@ static void a_refusing_address_goes_last_for_a_minute(void **state)
     override(f, "a.test", "127.0.0.2, 127.0.0.1");
     CONFIGURE(f, set_fast_fallback, false);
     attempt_log *log = log_attempts(f);
-    static const char *const rounds[] = {"127.0.0.2, 127.0.0.1", "127.0.0.1", "127.0.0.2, 127.0.0.1"};
+    static const char *const rounds[] = {"127.0.0.2, 127.0.0.1", "127.0.0.1",
+                                         "127.0.0.2, 127.0.0.1"};
     for (size_t i = 0; i < WEFT_COUNT(rounds); i++) {
         assert_answer(get_at(f, "a.test"), 200, "");
         assert_attempts(log, port, rounds[i]);
@@ -91,7 +93,8 @@ static void a_failed_handshake_moves_on_to_the_next_address(void **state)
     const test_certificate *expired =
         certificate_new((certificate_options){.names = "DNS:*.weft.test", .expired = true});
     fixture_serve(f, (server_options){.tls = true});
-    fixture_other(f, (server_options){.certificate = expired, .address = "127.0.0.2",
+    fixture_other(f, (server_options){.certificate = expired,
+                                      .address = "127.0.0.2",
                                       .port = server_port(f->server)});
     override(f, "a.weft.test", "127.0.0.2, 127.0.0.1");
     assert_answer(get_at(f, "a.weft.test"), 200, "");
@@ -125,7 +128,8 @@ static void the_connect_timeout_spans_tcp_and_tls(void **state)
     weft_call *call = fixture_call(f, "/");
     pending_call *pending = pending_execute(call);
     weft_attempt attempt;
-    await_that(weft_call_attempt(call, 0, &attempt, sizeof attempt) == WEFT_OK && attempt.tls_start >= 0);
+    await_that(weft_call_attempt(call, 0, &attempt, sizeof attempt) == WEFT_OK &&
+               attempt.tls_start >= 0);
     advance_clock(f->client, 100000);
     assert_dial_failure(pending_finish(pending), WEFT_ERR_TIMEOUT, WEFT_PHASE_TLS, "TLS handshake");
 }
@@ -144,7 +148,8 @@ static void speaks_over_a_unix_socket(void **state)
 
     path = scratch_printf("%s.missing", path);
     CONFIGURE(f, set_unix_socket, weft_str(path));
-    assert_dial_failure(fetch(f->client, "https://localhost/"), WEFT_ERR_CONNECT, WEFT_PHASE_CONNECT, path);
+    assert_dial_failure(fetch(f->client, "https://localhost/"), WEFT_ERR_CONNECT,
+                        WEFT_PHASE_CONNECT, path);
 }
 
 static void binds_to_an_address_or_interface(void **state)
@@ -162,7 +167,8 @@ static void binds_to_an_address_or_interface(void **state)
     CONFIGURE(f, set_interface, WEFT_TEXT("lo"));
     assert_answer(fixture_get(f, "/"), 200, "");
     CONFIGURE(f, set_interface, WEFT_TEXT("no-such-device"));
-    assert_dial_failure(fixture_get(f, "/"), WEFT_ERR_CONNECT, WEFT_PHASE_CONNECT, "from no-such-device");
+    assert_dial_failure(fixture_get(f, "/"), WEFT_ERR_CONNECT, WEFT_PHASE_CONNECT,
+                        "from no-such-device");
 }
 
 static int option_of(int fd, int level, int name)

@@ -40,7 +40,8 @@ static void trusts_the_system_as_the_environment_describes_it(void **state)
     fixture *f = *state;
     assert_failure(get_with(f, weft_client_builder_new(NULL)), WEFT_ERR_CERTIFICATE);
     assert_answer(get_with(f, builder_under("SSL_CERT_FILE", test_authority()->file)), 200, "");
-    assert_answer(get_with(f, builder_under("SSL_CERT_DIR", hashed_directory(test_authority()))), 200, "");
+    assert_answer(get_with(f, builder_under("SSL_CERT_DIR", hashed_directory(test_authority()))),
+                  200, "");
     assert_dial_failure(get_with(f, builder_under("SSL_CERT_FILE", "missing.pem")), WEFT_ERR_FILE,
                         WEFT_PHASE_TLS, "SSL_CERT_FILE missing.pem");
 }
@@ -64,7 +65,8 @@ static void trusts_a_directory_or_memory(void **state)
     assert_answer(fixture_get(f, "/"), 200, "");
     CONFIGURE(f, set_ca_directory, WEFT_ABSENT);
     assert_failure(fixture_get(f, "/"), WEFT_ERR_CERTIFICATE);
-    CONFIGURE(f, set_ca_pem, weft_str(scratch_printf("%s%s", other_authority()->pem, test_authority()->pem)));
+    CONFIGURE(f, set_ca_pem,
+              weft_str(scratch_printf("%s%s", other_authority()->pem, test_authority()->pem)));
     assert_answer(fixture_get(f, "/"), 200, "");
 }
 
@@ -137,7 +139,8 @@ static void resumes_again_and_again_unless_told_not_to(void **state)
             CONFIGURE(f, set_tls_resumption, resume);
             for (int round = 0; round < 6; round++) {
                 assert_answer(fixture_get(f, "/"), 200, "");
-                assert_int_equal(server_request(f->server, request++)->resumed, resume && round > 0);
+                assert_int_equal(server_request(f->server, request++)->resumed,
+                                 resume && round > 0);
                 server_drop_connections(f->server, round % 2 ? FAULT_CUT : FAULT_CLOSE);
                 await_that(weft_pool_connections(weft_client_pool(f->client)) == 0);
             }
@@ -175,7 +178,8 @@ static void keeps_to_its_versions_and_ciphers(void **state)
     call_outcome outcome = fixture_get(f, "/");
     assert_dial_failure(outcome, WEFT_ERR_TLS, WEFT_PHASE_TLS, "none of the ciphers");
     assert_int_equal(outcome.cause, WEFT_CAUSE_TLS);
-    CONFIGURE(f, set_tls_ciphers, WEFT_TEXT("ECDHE+SHA1"), WEFT_TEXT("TLS_CHACHA20_POLY1305_SHA256"));
+    CONFIGURE(f, set_tls_ciphers, WEFT_TEXT("ECDHE+SHA1"),
+              WEFT_TEXT("TLS_CHACHA20_POLY1305_SHA256"));
     assert_answer(fixture_get(f, "/"), 200, "");
     CONFIGURE(f, set_tls_versions, WEFT_TLS_1_3, WEFT_TLS_1_3);
     assert_dial_failure(fixture_get(f, "/"), WEFT_ERR_TLS, WEFT_PHASE_TLS, "TLS versions");
@@ -191,7 +195,8 @@ static void no_cipher_list_does_away_with_the_certificate(void **state)
     fixture *f = *state;
     fixture_serve(f, (server_options){.configure_tls = only_anonymous});
     CONFIGURE(f, set_tls_ciphers, WEFT_TEXT("aNULL:@SECLEVEL=0"), WEFT_ABSENT);
-    assert_dial_failure(fixture_get(f, "/"), WEFT_ERR_CERTIFICATE, WEFT_PHASE_TLS, "no certificate");
+    assert_dial_failure(fixture_get(f, "/"), WEFT_ERR_CERTIFICATE, WEFT_PHASE_TLS,
+                        "no certificate");
 }
 
 static void shows_a_client_certificate(void **state)
@@ -203,11 +208,12 @@ static void shows_a_client_certificate(void **state)
     const test_certificate *bob = certificate_new((certificate_options){.common_name = "bob"});
     fixture_serve(f, (server_options){.client_authority = test_authority()});
 
-    CONFIGURE(f, set_client_certificate_file, weft_str(ann->file), weft_str(ann->key_file), WEFT_TEXT("sesame"));
+    CONFIGURE(f, set_client_certificate_file, weft_str(ann->file), weft_str(ann->key_file),
+              WEFT_TEXT("sesame"));
     assert_answer(fixture_get(f, "/"), 200, "");
     assert_string_equal(server_request(f->server, 0)->client_name, "ann");
-    CONFIGURE(f, set_client_certificate_pem, weft_str(scratch_printf("%s%s", bob->key_pem, bob->pem)),
-              WEFT_ABSENT, WEFT_ABSENT);
+    CONFIGURE(f, set_client_certificate_pem,
+              weft_str(scratch_printf("%s%s", bob->key_pem, bob->pem)), WEFT_ABSENT, WEFT_ABSENT);
     assert_answer(fixture_get(f, "/"), 200, "");
     assert_string_equal(server_request(f->server, 1)->client_name, "bob");
 
@@ -223,7 +229,8 @@ static void pins_the_key_in_a_file_or_in_curls_spelling(void **state)
     const test_certificate *leaf = default_certificate();
     const char *folder = scratch_folder();
     const char *paths[] = {leaf->file, scratch_printf("%s/key.pem", folder),
-                           scratch_printf("%s/key.der", folder), scratch_printf("%s/leaf.der", folder)};
+                           scratch_printf("%s/key.der", folder),
+                           scratch_printf("%s/leaf.der", folder)};
     for (size_t i = 0; i < WEFT_COUNT(paths); i++) {
         FILE *file = fopen(paths[i], "ae");
         assert_true(i == 0 || (i == 1   ? PEM_write_PUBKEY(file, leaf->key)
@@ -274,7 +281,8 @@ static void says_when_the_server_speaks_no_tls(void **state)
                                            {"", "closed the connection during the TLS handshake"}};
     f->tls = false;
     for (size_t i = 0; i < WEFT_COUNT(cases); i++) {
-        fixture_serve(f, (server_options){.serve = answer_in_cleartext, .user = (void *)cases[i][0]});
+        fixture_serve(f,
+                      (server_options){.serve = answer_in_cleartext, .user = (void *)cases[i][0]});
         assert_dial_failure(fetch(f->client, at_port("https://127.0.0.1", server_port(f->server))),
                             WEFT_ERR_TLS, WEFT_PHASE_TLS, cases[i][1]);
     }
@@ -284,7 +292,8 @@ static void rejects_bad_options(void **state)
 {
     (void)state;
     const weft_status invalid = WEFT_ERR_INVALID;
-    const test_certificate *locked = certificate_new((certificate_options){.key_password = "sesame"});
+    const test_certificate *locked =
+        certificate_new((certificate_options){.key_password = "sesame"});
     weft_slice missing = WEFT_TEXT("missing.pem"), folder = weft_str(scratch_folder());
     weft_slice none = WEFT_ABSENT, pem = weft_str(locked->pem), key = weft_str(locked->key_pem);
     assert_rejected(WEFT_ERR_FILE, "CA file missing.pem: No such file", set_ca_file, missing);
@@ -295,11 +304,13 @@ static void rejects_bad_options(void **state)
     assert_rejected(invalid, "openssl rehash", set_ca_directory, folder);
     assert_rejected(invalid, "no PEM certificate", set_ca_file, weft_str(locked->key_file));
     assert_rejected(invalid, "no PEM certificate", set_ca_pem, WEFT_TEXT(""));
-    assert_rejected(invalid, "could not use", set_ca_pem, weft_str(scratch_printf("%s%.200s", pem.data, pem.data)));
+    assert_rejected(invalid, "could not use", set_ca_pem,
+                    weft_str(scratch_printf("%s%.200s", pem.data, pem.data)));
     assert_rejected(invalid, "NUL", set_ca_file, WEFT_TEXT("a\0b"));
 
     assert_rejected(invalid, "needs a password", set_client_certificate_pem, pem, key, none);
-    assert_rejected(invalid, "that password", set_client_certificate_pem, pem, key, WEFT_TEXT("no"));
+    assert_rejected(invalid, "that password", set_client_certificate_pem, pem, key,
+                    WEFT_TEXT("no"));
     assert_rejected(invalid, "no PEM private key", set_client_certificate_pem, pem, none, none);
     assert_rejected(invalid, "needs its certificate", set_client_certificate_pem, none, key, none);
     assert_rejected(invalid, "does not match", set_client_certificate_pem, pem,
@@ -307,10 +318,12 @@ static void rejects_bad_options(void **state)
 
     weft_slice all = WEFT_TEXT("**"), pin = weft_str(scratch_printf("sha256/%s", locked->pin));
     assert_rejected(invalid, "not a pin", add_pin, all, weft_str(locked->pin));
-    assert_rejected(invalid, "not a pin", add_pin, all, weft_str(scratch_printf("%.50sA", pin.data)));
+    assert_rejected(invalid, "not a pin", add_pin, all,
+                    weft_str(scratch_printf("%.50sA", pin.data)));
     assert_rejected(invalid, "host name", add_pin, WEFT_TEXT("a.*.test"), pin);
     assert_rejected(invalid, "host name", add_pin, WEFT_TEXT("https://a.test"), pin);
-    assert_rejected(invalid, "no public key", add_pin_file, all, weft_str(scratch_file(NULL, "pin", pin)));
+    assert_rejected(invalid, "no public key", add_pin_file, all,
+                    weft_str(scratch_file(NULL, "pin", pin)));
     assert_rejected(WEFT_ERR_FILE, "missing.pem", add_pin_file, all, missing);
 
     assert_rejected(invalid, "TLS versions", set_tls_versions, 11, WEFT_TLS_1_3);

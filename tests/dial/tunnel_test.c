@@ -75,7 +75,8 @@ static void an_endless_reply_is_cut_short(void **state)
     fixture *f = *state;
     const char *reply = scratch_printf("HTTP/1.1 200 OK\r\nA: %s", scratch_pattern(65536).data);
     start_script(f, (const char *const[]){reply, NULL});
-    assert_dial_failure(fetch(f->client, URL), WEFT_ERR_PROXY, WEFT_PHASE_PROXY, "through the proxy");
+    assert_dial_failure(fetch(f->client, URL), WEFT_ERR_PROXY, WEFT_PHASE_PROXY,
+                        "through the proxy");
 }
 
 static void a_silent_proxy_times_out(void **state)
@@ -86,7 +87,8 @@ static void a_silent_proxy_times_out(void **state)
     pending_call *pending = pending_execute(call_get(f->client, URL));
     await_that(script->count == 1);
     advance_clock(f->client, 100000);
-    assert_dial_failure(pending_finish(pending), WEFT_ERR_TIMEOUT, WEFT_PHASE_PROXY, "opening a tunnel");
+    assert_dial_failure(pending_finish(pending), WEFT_ERR_TIMEOUT, WEFT_PHASE_PROXY,
+                        "opening a tunnel");
 }
 
 /* Answers with the challenge's own text. */
@@ -95,8 +97,9 @@ static void echo_challenge(weft_prompt *prompt, void *user)
     (void)user;
     weft_response *challenge = weft_prompt_response(prompt);
     weft_request_builder *builder = weft_request_builder_new(weft_response_request(challenge));
-    weft_request_builder_set_header(builder, WEFT_TEXT("Proxy-Authorization"),
-                                    weft_response_header(challenge, WEFT_TEXT("Proxy-Authenticate")));
+    weft_request_builder_set_header(
+        builder, WEFT_TEXT("Proxy-Authorization"),
+        weft_response_header(challenge, WEFT_TEXT("Proxy-Authenticate")));
     weft_request *request;
     REQUIRE(weft_request_builder_build(builder, &request, NULL) == WEFT_OK);
     weft_prompt_answer_request(prompt, request);
@@ -152,13 +155,29 @@ static void credentials_stay_with_the_proxy_that_asked(void **state)
     fixture *f = *state;
     proxy_script *script = start_script(
         f, (const char *const[]){CHALLENGE "\r\n", "HTTP/1.1 403 No\r\n\r\n", TUNNEL_OPEN, NULL});
-    const char *both = scratch_printf("%s,%s", server_url(f->other, ""), server_url_at(f->other, "localhost", ""));
+    const char *both =
+        scratch_printf("%s,%s", server_url(f->other, ""), server_url_at(f->other, "localhost", ""));
     CONFIGURE(f, set_proxy, WEFT_ABSENT);
     CONFIGURE(f, set_proxy_selector, answer_with_list, (void *)both, NULL);
     CONFIGURE(f, set_proxy_authenticator, echo_challenge, NULL, NULL);
     assert_opened(fetch(f->client, URL));
     assert_contains(script->heads[1], "Token");
     assert_null(strstr(script->heads[2], "Token"));
+}
+
+static void a_refusal_does_not_cost_a_proxy_its_place(void **state)
+{
+    fixture *f = *state;
+    proxy_script *script = start_script(f, (const char *const[]){"HTTP/1.1 403 No\r\n\r\n", NULL});
+    CONFIGURE(f, set_proxy, WEFT_ABSENT);
+    CONFIGURE(f, set_proxy_selector, answer_with_list,
+              (void *)scratch_printf("%s,direct", server_url(f->other, "")), NULL);
+    fixture_serve(f, (server_options){.tls = true});
+    for (size_t round = 1; round <= 2; round++) {
+        assert_answer(fixture_get(f, "/"), 200, "");
+        assert_int_equal(script->count, round);
+        drop_connections(f);
+    }
 }
 
 static void asks_a_selector_on_a_queue(void **state)
@@ -181,8 +200,8 @@ static void asks_a_selector_on_a_queue(void **state)
 
     CONFIGURE(f, set_proxy, weft_str(at_port("127.0.0.1", refusing_port())));
     submit(call_get(f->client, url), f->queue, 1);
-    assert_dial_failure(outcome_of_event(next_event(f->queue)), WEFT_ERR_CONNECT, WEFT_PHASE_CONNECT,
-                        "through the proxy");
+    assert_dial_failure(outcome_of_event(next_event(f->queue)), WEFT_ERR_CONNECT,
+                        WEFT_PHASE_CONNECT, "through the proxy");
 }
 
 /* A value of "dead" stands for a proxy that refuses connections. */
@@ -200,7 +219,10 @@ static const struct environment_case {
     {"https_proxy is not for http", {{"https_proxy", "dead"}}, false},
     {"all_proxy", {{"all_proxy", "dead"}}, false, WEFT_ERR_CONNECT},
     {"ALL_PROXY", {{"ALL_PROXY", "dead"}}, true, WEFT_ERR_CONNECT},
-    {"the scheme's own comes first", {{"all_proxy", "dead"}, {"http_proxy", "x://y"}}, false, WEFT_ERR_PROXY},
+    {"the scheme's own comes first",
+     {{"all_proxy", "dead"}, {"http_proxy", "x://y"}},
+     false,
+     WEFT_ERR_PROXY},
     {"no_proxy", {{"all_proxy", "dead"}, {"no_proxy", "127.0.0.0/8"}}, true},
     {"NO_PROXY", {{"all_proxy", "dead"}, {"NO_PROXY", "*"}}, false},
     {"an empty option beats the environment", {{"all_proxy", "dead"}}, false, WEFT_OK, ""},
@@ -245,8 +267,12 @@ int main(void)
         OVER_HTTP1(a_silent_proxy_times_out),
         OVER_HTTP1(an_authenticator_on_a_queue_may_take_its_time_or_decline),
         OVER_HTTP1(credentials_stay_with_the_proxy_that_asked),
+        OVER_HTTP1(a_refusal_does_not_cost_a_proxy_its_place),
         OVER_HTTP1(asks_a_selector_on_a_queue),
         OVER_HTTP1(rejects_a_bad_proxy),
     };
-    return RUN_ROWS(replies, check_reply, .tls = false) + RUN_ROWS(challenges, check_challenge, .tls = false) + RUN_ROWS(environments, check_environment, .tls = false) + cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_ROWS(replies, check_reply, .tls = false) +
+           RUN_ROWS(challenges, check_challenge, .tls = false) +
+           RUN_ROWS(environments, check_environment, .tls = false) +
+           cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,9 +79,9 @@ static void check_block(void **state)
 static void rejects_other_spellings(void **state)
 {
     (void)state;
-    static const char *const texts[] = {"",           "127.1",     "0x7f.0.0.1",  "010.0.0.1",
-                                        "[1.2.3.4]",  "1.2.3.4:80", "::1%lo",      "localhost",
-                                        "1.2.3.4/33", "::/129",    "1.2.3.4/",    "1.2.3.4/-1"};
+    static const char *const texts[] = {"",           "127.1",      "0x7f.0.0.1", "010.0.0.1",
+                                        "[1.2.3.4]",  "1.2.3.4:80", "::1%lo",     "localhost",
+                                        "1.2.3.4/33", "::/129",     "1.2.3.4/",   "1.2.3.4/-1"};
     weft_block block;
     for (size_t i = 0; i < WEFT_COUNT(texts); i++)
         assert_false(weft_block_parse(weft_str(texts[i]), &block));
@@ -108,5 +108,6 @@ int main(void)
         cmocka_unit_test(shows_address_and_port),
     };
     return cmocka_run_group_tests(class_tests, NULL, NULL) +
-           cmocka_run_group_tests(block_tests, NULL, NULL) + cmocka_run_group_tests(tests, NULL, NULL);
+           cmocka_run_group_tests(block_tests, NULL, NULL) +
+           cmocka_run_group_tests(tests, NULL, NULL);
 }

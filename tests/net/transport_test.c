@@ -50,9 +50,11 @@ static void await_ready(link_under_test *l)
 
 static void start_connecting(link_under_test *l, void (*serve)(test_wire *, void *), void *user)
 {
-    l->server = server_start((server_options){.tls = l->tls, .no_resumption = true, .serve = serve, .user = user});
+    l->server = server_start(
+        (server_options){.tls = l->tls, .no_resumption = true, .serve = serve, .user = user});
     l->context = weft_tls_context_new(NULL);
-    assert_true(weft_tls_context_set(l->context, WEFT_TLS_CA_FILE, weft_str(test_authority()->file)));
+    assert_true(
+        weft_tls_context_set(l->context, WEFT_TLS_CA_FILE, weft_str(test_authority()->file)));
     assert_ok(weft_loop_new(&l->loop, NULL));
     weft_loop_lock(l->loop);
 
@@ -67,7 +69,8 @@ static void start_connecting(link_under_test *l, void (*serve)(test_wire *, void
 static void start_tls(link_under_test *l)
 {
     l->transport = weft_tls_connect(
-        l->loop, l->transport, &(weft_tls_plan){l->context, WEFT_TEXT("localhost"), .scratch = &l->scratch});
+        l->loop, l->transport,
+        &(weft_tls_plan){l->context, WEFT_TEXT("localhost"), .scratch = &l->scratch});
 }
 
 static link_under_test *connect_to(void **state, void (*serve)(test_wire *, void *), void *user)
@@ -116,7 +119,8 @@ static weft_status read_expecting(link_under_test *l, weft_slice expected, size_
             await_ready(l);
             continue;
         }
-        assert_true(weft_slice_equal(weft_slice_take(&expected, count), (weft_slice){buffer, count}));
+        assert_true(
+            weft_slice_equal(weft_slice_take(&expected, count), (weft_slice){buffer, count}));
         /* Another connection may use the scratch buffer between two reads. */
         if (l->scratch.memory && step > 100)
             memset(l->scratch.memory, 0, l->scratch.capacity);
@@ -143,7 +147,8 @@ static void a_round_trip_is_one_send_and_one_receive(void **state)
         sends = receives = 0;
         assert_ok(write_all(l, WEFT_TEXT("hello")));
         assert_ok(read_expecting(l, WEFT_TEXT("hello"), 4096));
-        assert_status(l->transport->ops->read(l->transport, (char[1]){0}, 1, &(size_t){0}, NULL), WEFT_AGAIN);
+        assert_status(l->transport->ops->read(l->transport, (char[1]){0}, 1, &(size_t){0}, NULL),
+                      WEFT_AGAIN);
         assert_int_equal(sends, 1);
         /* The first may meet what is left of the handshake. */
         assert_true(receives == 1 || round == 0);
@@ -176,9 +181,11 @@ static void bulk_survives_a_full_socket_and_any_size_of_read(void **state)
         for (int repeat = 0; repeat < 8; repeat++) {
             char *buffer = scratch_alloc(steps[i]);
             size_t count = 0;
-            while (l->transport->ops->read(l->transport, buffer, steps[i], &count, NULL) == WEFT_AGAIN)
+            while (l->transport->ops->read(l->transport, buffer, steps[i], &count, NULL) ==
+                   WEFT_AGAIN)
                 await_ready(l);
-            assert_true(count > 0 && weft_slice_equal(weft_slice_take(&whole, count), (weft_slice){buffer, count}));
+            assert_true(count > 0 && weft_slice_equal(weft_slice_take(&whole, count),
+                                                      (weft_slice){buffer, count}));
         }
     assert_ok(read_expecting(l, whole, 50000));
 }
@@ -201,6 +208,8 @@ static void check_ending(void **state, test_fault how, weft_status end)
     assert_status(read_expecting(l, WEFT_ABSENT, 4096), end);
     assert_status(read_expecting(l, WEFT_ABSENT, 4096), end);
 
+    server_stop(l->server);
+    l->server = NULL;
     /* The first write draws a reset. The next would raise SIGPIPE, and end this program. */
     await_that(write_all(l, WEFT_TEXT("?")) == WEFT_ERR_CONNECTION_LOST);
     assert_status(write_all(l, WEFT_TEXT("?")), WEFT_ERR_CONNECTION_LOST);
@@ -258,8 +267,20 @@ static void closes_while_the_handshake_is_computing(void **state)
     server_await(l->server, SERVER_CLOSED, 1);
 }
 
-#define PLAIN(test) {#test, test, NULL, tear_down, &(link_under_test){.tls = false}}
-#define SECURE(test) {#test " (TLS)", test, NULL, tear_down, &(link_under_test){.tls = true}}
+#define PLAIN(test)                                                                                \
+    {                                                                                              \
+#test, test, NULL, tear_down, &(link_under_test)                                           \
+        {                                                                                          \
+            .tls = false                                                                           \
+        }                                                                                          \
+    }
+#define SECURE(test)                                                                               \
+    {                                                                                              \
+#test " (TLS)", test, NULL, tear_down, &(link_under_test)                                  \
+        {                                                                                          \
+            .tls = true                                                                            \
+        }                                                                                          \
+    }
 #define BOTH(test) PLAIN(test), SECURE(test)
 
 int main(void)

@@ -18,6 +18,7 @@ static void leave_proxy(weft_dial *dial)
     weft_request_release(dial->authorized);
     dial->authorized = NULL;
     dial->authentication_rounds = 0;
+    dial->proxy_answered = false;
     dial->target = 0;
 }
 
@@ -113,9 +114,9 @@ bool weft_dial_note_error(weft_dial *dial, weft_error *error)
 
 void weft_dial_next_proxy(weft_dial *dial)
 {
-    leave_proxy(dial);
-    if (dial->proxy->name.data)
+    if (dial->proxy->name.data && !dial->proxy_answered)
         weft_dialer_remember(dial->dialer, weft_dialer_key(dial->dialer, dial->proxy->name), true);
+    leave_proxy(dial);
     if (dial->proxies_left == 0) {
         weft_dial_fail(dial, weft_error_retain(dial->error));
         return;

@@ -60,7 +60,7 @@ void weft_dialer_remember(weft_dialer *dialer, uint64_t key, bool failed)
 void weft_dialer_note_failure(weft_dialer *dialer, const weft_route *route)
 {
     weft_dialer_remember(dialer, route->failure_key, true);
-    if (route->proxy.data)
+    if (route->forwarded)
         weft_dialer_remember(dialer, weft_dialer_key(dialer, route->proxy), true);
 }
 

@@ -83,6 +83,7 @@ struct weft_dial {
     /* These last for one proxy, over as many connections as its authentication takes. */
     weft_request *authorized;
     uint32_t authentication_rounds;
+    bool proxy_answered; /* So a failure is this origin's, and no reason for others to avoid it. */
 };
 
 /* dialer.c */

@@ -223,6 +223,7 @@ static void converse(void *owner)
             status = socks ? weft_socks_receive(&tunnel->socks, &in, &tunnel->unsent, &error)
                            : weft_connect_reply_parse(&tunnel->reply, &in, &error);
     }
+    dial->proxy_answered |= status == WEFT_OK || status == WEFT_ERR_PROXY;
     if (status == WEFT_ERR_PROXY)
         on_refusal(dial, error);
     else if (status != WEFT_OK)
