@@ -121,6 +121,9 @@ class Servers:
         config = {
             "listen": {"host": "127.0.0.1", "port": port, "ssl": tls},
             "num-threads": 1,
+            # The JVM keeps its connections while the other clients take their turns.
+            "http1-request-timeout": 600,
+            "http2-idle-timeout": 600,
             "error-log": self._directory / "h2o.log",
             "hosts": {"default": {"paths": paths}},
             # As root it would otherwise become a user who cannot read the checkout.
