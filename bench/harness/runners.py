@@ -8,7 +8,6 @@ import signal
 import statistics
 import subprocess
 import tempfile
-import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
@@ -135,7 +134,8 @@ class Resident(Runner):
     """A JVM, which stays for all runs to keep its compiled code, and is stopped between them."""
 
     WARM_UP_RUNS = 80  # The longest warm-up, in the time of so many runs.
-    HOT_CALLS = 20_000  # The optimising compiler waits for about 15,000.
+    HOT_CALLS = 25_000  # The optimising compiler waits for about 15,000.
+    HOT_HANDSHAKES = 1_500  # Each goes round its loops many times.
 
     _process: subprocess.Popen[str] | None = None
 
@@ -170,17 +170,19 @@ class Resident(Runner):
         """Repeats the job, with the compiler on the other core, until it has nothing left to do."""
         if job.cold:
             return job
-        started, longest = time.monotonic(), self.WARM_UP_RUNS * self.stage.seconds
         trial = job if job.calls else super().rehearse(job)
-        calls = 0
+        cold_calls = (
+            0 if job.megabytes else self.HOT_HANDSHAKES if job.reconnects else self.HOT_CALLS
+        )
+        # Counted in CPU time, so that a busy machine does not cut the warm-up short.
+        allowance = self.WARM_UP_RUNS * self.stage.seconds
         while True:
             report = self._ask(trial, SERVER_CORE)
-            calls += trial.calls
+            cold_calls -= trial.calls
+            allowance -= report.cpu
             if not job.calls:
                 trial = self._fill_time(trial, report)
-            spent = time.monotonic() - started
-            hot = job.megabytes or calls > self.HOT_CALLS or spent > longest / 4
-            if (hot and report.compiling < 0.05 * report.wall) or spent > longest:
+            if (cold_calls < 0 and report.compiling < 0.02 * report.cpu) or allowance < 0:
                 return trial
 
 

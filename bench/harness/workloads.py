@@ -28,6 +28,10 @@ class Job:
         return min(self.concurrency, 100)
 
     @property
+    def reconnects(self) -> bool:
+        return self.server.startswith("nginx-")
+
+    @property
     def megabytes(self) -> float:
         """The size of a bulk call, whose costs are given by the megabyte; otherwise 0."""
         size = max(self.expect, self.upload)
