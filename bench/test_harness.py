@@ -69,6 +69,11 @@ class Ratios(unittest.TestCase):
         self.assertIn("0 of 1", text)
         self.assertIn("**missed**, **behind**", text)
 
+    def test_a_win_over_a_cold_jvm_says_so(self):
+        measured = result(weft={"cpu": 1}, okhttp={"cpu": 40, "compiling": 0.3})
+        text = tables.verdicts(results.ratios(ROW["h2-enqueue"], measured))
+        self.assertIn("met, peer still compiling", text)
+
     def test_the_server_is_the_bottleneck_when_it_is_busy_and_the_busier(self):
         measured = result(
             a={"server": 0.9, "client": 0.5}, b={"server": 0.9}, c={"server": 0.5, "client": 0.2}

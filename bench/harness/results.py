@@ -26,6 +26,9 @@ class Result:
     def median(self, driver: str, metric: str) -> float:
         return self.figures[driver][metric][0]
 
+    def compiling(self, driver: str) -> bool:
+        return self.median(driver, "compiling") > 0.1 * self.median(driver, "client")
+
     def server_bound(self, driver: str) -> bool:
         server = self.median(driver, "server")
         return server > 0.75 and server > self.median(driver, "client")
@@ -49,7 +52,7 @@ class Ratio:
     peer: str
     ratio: float
     target: float | None
-    server_bound: bool
+    caveats: tuple[str, ...]
 
     @property
     def interface(self) -> str:
@@ -93,8 +96,12 @@ def ratios(row: Row, result: Result) -> list[Ratio]:
         if metric == "rate":
             by_peer = {peer: 1 / ratio for peer, ratio in by_peer.items()}
         best = min(by_peer, key=by_peer.__getitem__)
-        bound = metric == "rate" and result.server_bound(subject)
-        found.append(Ratio(row, subject, metric, best, by_peer[best], target.ratio, bound))
+        doubts = {
+            "server-bound": metric == "rate" and result.server_bound(subject),
+            "peer still compiling": result.compiling(best),
+        }
+        caveats = tuple(doubt for doubt, holds in doubts.items() if holds)
+        found.append(Ratio(row, subject, metric, best, by_peer[best], target.ratio, caveats))
     return found
 
 

@@ -38,7 +38,7 @@ def figures(row: Row, result: Result) -> str:
         cells = [_spread(found.get(metric), scale) for metric, (_, scale) in columns.items()]
         server = result.median(name, "server")
         load = f"{server:.0%}" * (server > 0) + ", the bottleneck" * result.server_bound(name)
-        warming = result.median(name, "compiling") > 0.1 and not row.job.cold
+        warming = result.compiling(name) and not row.job.cold
         notes = " (floor)" * (name == "h2load") + " (still compiling)" * warming
         body.append([name + notes, *cells, load])
     title = (
@@ -52,9 +52,7 @@ def _verdict(ratio: Ratio) -> str:
     words = [] if ratio.target is None else ["**missed**" if ratio.missed else "met"]
     if ratio.ratio < 1 and not ratio.scaling:
         words.append("**behind**")
-    if ratio.server_bound:
-        words.append("server-bound")
-    return ", ".join(words)
+    return ", ".join([*words, *ratio.caveats])
 
 
 def verdicts(ratios: list[Ratio]) -> str:
