@@ -25,10 +25,10 @@ static const struct row {
 
 static const size_t steps[] = {1, 2, 7, 4096, WHOLE};
 
-static weft_slice encoded(encoding encoding, weft_slice content)
+static weft_slice encoded(encoding kind, weft_slice content)
 {
     weft_buffer out = {0};
-    encode(&out, encoding, content, true);
+    encode(&out, kind, content, true);
     return scratch_keep(&out);
 }
 

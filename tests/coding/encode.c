@@ -45,16 +45,15 @@ static size_t encode_zstd(weft_slice content, bool finished, uint8_t *out, size_
     return room - output.pos;
 }
 
-void encode(weft_buffer *out, encoding encoding, weft_slice content, bool finished)
+void encode(weft_buffer *out, encoding kind, weft_slice content, bool finished)
 {
     static const int window_bits[] = {[GZIP] = 31, [ZLIB] = 15, [RAW_DEFLATE] = -15};
     size_t room = content.length + content.length / 8 + 256;
     uint8_t *start = (uint8_t *)weft_buffer_reserve(out, room);
     REQUIRE(start);
-    size_t left = encoding == BROTLI ? encode_brotli(content, finished, start, room)
-                  : encoding == ZSTD
-                      ? encode_zstd(content, finished, start, room)
-                      : encode_zlib(window_bits[encoding], content, finished, start, room);
+    size_t left = kind == BROTLI ? encode_brotli(content, finished, start, room)
+                  : kind == ZSTD ? encode_zstd(content, finished, start, room)
+                                 : encode_zlib(window_bits[kind], content, finished, start, room);
     REQUIRE(left > 0);
     weft_buffer_commit(out, room - left);
 }

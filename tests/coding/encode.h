@@ -13,6 +13,6 @@ typedef enum encoding {
 } encoding;
 
 /* Appends a stream of `content`. One that is not `finished` is only flushed, as after an event. */
-void encode(weft_buffer *out, encoding encoding, weft_slice content, bool finished);
+void encode(weft_buffer *out, encoding kind, weft_slice content, bool finished);
 
 #endif
