@@ -56,6 +56,12 @@ static bool wake_idler(weft_workers *workers)
     return link != NULL;
 }
 
+static void reject(weft_job *job)
+{
+    job->run = job->reject;
+    weft_defer(job);
+}
+
 /*
  * Any job may block, so one thread is always on its way while jobs wait. Only one: quick jobs are
  * then taken by a thread that is running already, and cost no wake-up each.
@@ -68,9 +74,13 @@ static void recruit(weft_workers *workers)
     if (weft_thread_start(workers->name, work, workers) == 0) {
         workers->threads++;
         workers->seeking++;
-    } else {
-        weft_loop_release(workers->loop);
+        return;
     }
+    weft_loop_release(workers->loop);
+    /* The executor's running jobs may be waiting for these, which would then never start. */
+    if (workers == &workers->loop->executor.workers)
+        for (weft_job *job; (job = weft_jobs_pop(&workers->jobs));)
+            reject(job);
 }
 
 /* False when it is time to retire. */
@@ -163,9 +173,10 @@ static bool submit_to_user(weft_executor *executor, weft_job *job)
 
 void weft_executor_submit(weft_executor *executor, weft_job *job)
 {
-    if (executor->custom ? submit_to_user(executor, job)
-                         : weft_workers_submit(&executor->workers, job))
-        return;
-    job->run = job->reject;
-    weft_defer(job);
+    if (!executor->custom) {
+        weft_jobs_push(&executor->workers.jobs, job);
+        recruit(&executor->workers);
+    } else if (!submit_to_user(executor, job)) {
+        reject(job);
+    }
 }
