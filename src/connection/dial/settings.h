@@ -32,6 +32,7 @@ struct weft_network {
     weft_resolver *resolver;
     weft_hook *proxy_selector, *proxy_authenticator;
     weft_tls_context *tls, *proxy_tls;
+    uint64_t realm;
 };
 
 /* Followed by a NUL, or absent. */
