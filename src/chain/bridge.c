@@ -64,7 +64,7 @@ static bool has_cache(const weft_config *config)
     return false;
 }
 
-static void answer_unsatisfiable(weft_call *call)
+void weft_stage_respond_unsatisfiable(weft_call *call)
 {
     weft_response_builder *builder = weft_response_builder_new(NULL);
     weft_response *response;
@@ -77,6 +77,10 @@ static void answer_unsatisfiable(weft_call *call)
     }
     response->sent_at = response->received_at = weft_loop_wall_time(call->scope.loop);
     weft_response_set_request(response, call->current);
+    if (has_cache(call->config)) {
+        response->cache_status = WEFT_CACHE_MISS;
+        response->cache_reason = "only_if_cached";
+    }
     weft_trace_emit(call->scope.trace, WEFT_NOTICE_SATISFACTION_FAILURE, NULL);
     weft_stage_respond(call, response);
 }
@@ -89,7 +93,7 @@ static void on_request(weft_call *call, const weft_stage *stage)
     if (weft_fields_has_token(&request->fields, WEFT_FIELD_CACHE_CONTROL,
                               WEFT_TEXT("only-if-cached")) &&
         !has_cache(config)) {
-        answer_unsatisfiable(call);
+        weft_stage_respond_unsatisfiable(call);
         return;
     }
     weft_slice media_type = request->body && !(request->suppressed & WEFT_BIT(CONTENT_TYPE))

@@ -65,6 +65,9 @@ void weft_stage_return(weft_call *call);
 void weft_stage_respond(weft_call *call, weft_response *response);
 void weft_stage_fail(weft_call *call, weft_error *error);
 
+/* Goes up with the 504 of an only-if-cached request that would need the network. */
+void weft_stage_respond_unsatisfiable(weft_call *call);
+
 /* What a stage keeps for one call. Embed it, and set `stage` and `destroy`. */
 typedef struct weft_attachment {
     struct weft_attachment *next;

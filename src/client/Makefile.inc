@@ -14,3 +14,4 @@ core_sources += src/client/tls_options.c
 core_sources += src/client/cookie_options.c
 core_sources += src/client/channel.c
 core_sources += src/client/channel.h
+core_sources += src/client/cache_options.c

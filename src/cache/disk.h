@@ -1,0 +1,87 @@
+/*
+ * The disk tier: entries in a directory. Everything here may block, so no other lock may be held.
+ *
+ * Any thread may read. One thread at a time may write, which it does under the directory's lock.
+ */
+#ifndef WEFT_CACHE_DISK_H
+#define WEFT_CACHE_DISK_H
+
+#include <pthread.h>
+
+#include "cache/directory.h"
+#include "cache/index.h"
+#include "cache/record.h"
+
+typedef struct weft_disk {
+    /* Need no lock. */
+    weft_directory directory;
+    struct evp_md_st *sha256;
+    uint64_t max_bytes;
+    _Atomic uint64_t bytes, faults;
+    _Atomic bool refused; /* The directory is a newer release's. */
+
+    pthread_mutex_t mutex; /* For the next three. Taken after the directory's lock. */
+    weft_index index;
+    uint64_t generation; /* Of `index`. */
+    bool damaged;
+
+    bool swept; /* The writer's. */
+} weft_disk;
+
+/* An entry to store, or without one the removal of all that a URL has. */
+typedef struct weft_change {
+    weft_link link;
+    weft_map_node by_slot;
+    weft_url *url;
+    uint32_t slot;
+    weft_entry *entry;
+    bool placed; /* Its body is where a row can name it. */
+    int64_t row; /* Set once it is stored. */
+} weft_change;
+
+/* A row that was read. */
+typedef struct weft_use {
+    weft_link link;
+    weft_map_node node;
+    int64_t row;
+} weft_use;
+
+/* Those that give an error give NULL on success. */
+weft_error *weft_disk_open(weft_disk **disk, weft_slice path, uint64_t max_bytes);
+void weft_disk_close(weft_disk *disk);
+
+/* The newest entry for `key`, with its `row`, or NULL. A body in a file is yet to be checked. */
+weft_entry *weft_disk_find(weft_disk *disk, const weft_cache_key *key, uint32_t slot);
+
+/* Appends each entry's URL and a NUL. */
+weft_error *weft_disk_list(weft_disk *disk, weft_buffer *urls);
+
+/* Notes the uses, makes the changes and evicts. What a failed change was to replace is hidden. */
+weft_error *weft_disk_write(weft_disk *disk, const weft_list *uses, const weft_list *changes);
+
+weft_error *weft_disk_clear(weft_disk *disk);
+
+/* Reads `bytes` from the index. */
+void weft_disk_measure(weft_disk *disk);
+
+/* The rest is shared by the files that read and write. */
+
+/* All zeroes for nothing. False if OpenSSL fails. */
+bool weft_disk_digest(const weft_disk *disk, weft_slice bytes, weft_digest *digest);
+
+/* The index has only this much of a digest. The record has the rest. */
+static inline int64_t weft_digest_prefix(const weft_digest *digest)
+{
+    return (int64_t)weft_number_read(digest->bytes, 8);
+}
+
+/* Takes the mutex. True if the directory's present index is open. */
+bool weft_disk_enter(weft_disk *disk);
+
+/* Finishes with the index, counts any fault, and lets go of the mutex. */
+weft_error *weft_disk_leave(weft_disk *disk);
+
+/* Counts a fault, and describes it. */
+weft_error *weft_disk_fault(weft_disk *disk, int code);
+
+#endif

@@ -1,0 +1,190 @@
+#include "cache/index.h"
+
+#include <sqlite3.h>
+#include <unistd.h>
+
+enum {
+    FORMAT_VERSION = 1,
+    BUSY_TIMEOUT = 2000 /* Writers take turns by the directory's lock, so this is for recovery. */
+};
+
+/* Records have a table of their own, so that noting a use does not rewrite one. */
+static const char schema[] =
+    "PRAGMA auto_vacuum = FULL;"
+    "PRAGMA journal_mode = WAL;"
+    "BEGIN IMMEDIATE;"
+    "CREATE TABLE entries(id INTEGER PRIMARY KEY, slot INTEGER, key INTEGER, owner INTEGER,"
+    " variant INTEGER, used INTEGER, size INTEGER, file INTEGER, url BLOB);"
+    "CREATE INDEX by_key ON entries(slot, key, owner);"
+    "CREATE INDEX by_use ON entries(used);"
+    "CREATE INDEX by_file ON entries(file) WHERE file != 0;"
+    "CREATE TABLE records(id INTEGER PRIMARY KEY, record BLOB);"
+    "CREATE TABLE total(bytes INTEGER);"
+    "INSERT INTO total VALUES(0);"
+    "CREATE TRIGGER added AFTER INSERT ON entries BEGIN"
+    " UPDATE total SET bytes = bytes + new.size; END;"
+    "CREATE TRIGGER removed AFTER DELETE ON entries BEGIN"
+    " UPDATE total SET bytes = bytes - old.size; DELETE FROM records WHERE id = old.id; END;"
+    "PRAGMA user_version = 1;"
+    "COMMIT;";
+
+/* A power cut may then lose the last commits, but leaves the index whole. */
+static const char settings[] = "PRAGMA synchronous = NORMAL;"
+                               "PRAGMA journal_size_limit = 1048576;"
+                               "PRAGMA wal_autocheckpoint = 500;"
+                               "PRAGMA temp_store = MEMORY;"
+                               "PRAGMA cell_size_check = ON;";
+
+#define OF_OWNER " slot = ?1 AND key = ?2 AND owner = ?3"
+#define DELETE_WHERE(condition) "DELETE FROM entries WHERE " condition " RETURNING slot, file"
+
+static const char *const texts[WEFT_SQL_COUNT] = {
+    [WEFT_SQL_FIND] = "SELECT id, record FROM entries CROSS JOIN records USING(id) WHERE" OF_OWNER,
+    [WEFT_SQL_LIST] = "SELECT key, url FROM entries",
+    [WEFT_SQL_TOTAL] = "SELECT bytes FROM total",
+    [WEFT_SQL_RECOUNT] = "UPDATE total SET bytes = (SELECT total(size) FROM entries)",
+    [WEFT_SQL_LAST_USE] = "SELECT max(used) FROM entries",
+    [WEFT_SQL_SLOT_IN_USE] = "SELECT 1 FROM entries WHERE slot = ?1",
+    [WEFT_SQL_FILE_IN_USE] = "SELECT 1 FROM entries WHERE file = ?1 AND file != 0",
+    [WEFT_SQL_ADD_ENTRY] = "INSERT INTO entries(slot, key, owner, variant, used, size, file, url)"
+                           " VALUES(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) RETURNING id",
+    [WEFT_SQL_ADD_RECORD] = "INSERT INTO records VALUES(?1, ?2)",
+    [WEFT_SQL_TOUCH] = "UPDATE entries SET used = ?2 WHERE id = ?1",
+    [WEFT_SQL_DELETE_SLOT] = DELETE_WHERE("slot = ?1"),
+    [WEFT_SQL_DELETE_URL] = DELETE_WHERE("slot = ?1 AND key = ?2"),
+    [WEFT_SQL_DELETE_VARIANT] = DELETE_WHERE(OF_OWNER " AND variant = ?4"),
+    [WEFT_SQL_DELETE_SURPLUS] = DELETE_WHERE("id IN (SELECT id FROM entries WHERE" OF_OWNER
+                                             " ORDER BY id DESC LIMIT -1 OFFSET ?4)"),
+    [WEFT_SQL_DELETE_OLDEST] = DELETE_WHERE("id = (SELECT id FROM entries ORDER BY used LIMIT 1)"),
+    [WEFT_SQL_BEGIN] = "BEGIN IMMEDIATE",
+    [WEFT_SQL_COMMIT] = "COMMIT",
+};
+
+static bool fail(weft_index *index, weft_index_failure failure, const char *cause)
+{
+    if (index->failure == WEFT_INDEX_OK) {
+        index->failure = failure;
+        index->cause = cause;
+    }
+    return false;
+}
+
+/* Damage has many faces, such as a bad schema or a broken constraint, so it is the default. */
+static bool check(weft_index *index, int code)
+{
+    switch (code & 0xff) {
+    case SQLITE_OK:
+    case SQLITE_ROW:
+    case SQLITE_DONE:
+        return true;
+    case SQLITE_BUSY:
+    case SQLITE_PROTOCOL:
+    case SQLITE_NOMEM:
+    case SQLITE_IOERR:
+    case SQLITE_FULL:
+    case SQLITE_CANTOPEN:
+        return fail(index, WEFT_INDEX_UNAVAILABLE, sqlite3_errstr(code));
+    default:
+        return fail(index, WEFT_INDEX_DAMAGED, sqlite3_errstr(code));
+    }
+}
+
+static bool run_script(weft_index *index, const char *script)
+{
+    return check(index, sqlite3_exec(index->database, script, NULL, NULL, NULL));
+}
+
+static bool check_version(weft_index *index)
+{
+    sqlite3_stmt *query = NULL;
+    bool ok = check(index,
+                    sqlite3_prepare_v2(index->database, "PRAGMA user_version", -1, &query, NULL)) &&
+              check(index, sqlite3_step(query));
+    int version = ok ? sqlite3_column_int(query, 0) : 0;
+    sqlite3_finalize(query);
+    if (version > FORMAT_VERSION)
+        return fail(index, WEFT_INDEX_NEWER, "it was written by a newer release");
+    return version == FORMAT_VERSION || fail(index, WEFT_INDEX_DAMAGED, "its index is damaged");
+}
+
+bool weft_index_open(weft_index *index, const char *path, bool create)
+{
+    if (access(path, F_OK) != 0)
+        return fail(index, WEFT_INDEX_DAMAGED, "its index is missing");
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_PRIVATECACHE;
+    if (check(index, sqlite3_open_v2(path, &index->database, flags, NULL)) &&
+        check(index, sqlite3_busy_timeout(index->database, BUSY_TIMEOUT)) &&
+        (!create || run_script(index, "PRAGMA synchronous = OFF")) &&
+        (create ? run_script(index, schema) : check_version(index)) && run_script(index, settings))
+        return true;
+    weft_index_close(index, false);
+    return false;
+}
+
+void weft_index_close(weft_index *index, bool checkpoint)
+{
+    if (!index->database)
+        return;
+    for (size_t i = 0; i < WEFT_SQL_COUNT; i++)
+        sqlite3_finalize(index->statements[i]);
+    sqlite3_db_config(index->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !checkpoint, NULL);
+    sqlite3_close(index->database);
+    *index = (weft_index){.failure = index->failure, .cause = index->cause};
+}
+
+/* A statement that is left on a row would block checkpoints. */
+static void reset_current(weft_index *index)
+{
+    if (index->current)
+        check(index, sqlite3_reset(index->current));
+    index->current = NULL;
+}
+
+bool weft_index_query(weft_index *index, weft_statement statement, weft_parameters parameters)
+{
+    reset_current(index);
+    sqlite3_stmt **query = &index->statements[statement];
+    if (index->failure != WEFT_INDEX_OK ||
+        (!*query && !check(index, sqlite3_prepare_v3(index->database, texts[statement], -1,
+                                                     SQLITE_PREPARE_PERSISTENT, query, NULL))))
+        return false;
+    int count = sqlite3_bind_parameter_count(*query);
+    if (parameters.bytes.data)
+        check(index, sqlite3_bind_blob64(*query, count--, parameters.bytes.data,
+                                         parameters.bytes.length, SQLITE_STATIC));
+    for (int i = 0; i < count; i++)
+        sqlite3_bind_int64(*query, i + 1, parameters.numbers[i]);
+    index->current = *query;
+    return weft_index_next(index);
+}
+
+bool weft_index_next(weft_index *index)
+{
+    if (index->failure != WEFT_INDEX_OK)
+        return false;
+    int code = sqlite3_step(index->current);
+    return check(index, code) && code == SQLITE_ROW;
+}
+
+int64_t weft_index_number(weft_index *index, int column)
+{
+    return sqlite3_column_int64(index->current, column);
+}
+
+weft_slice weft_index_bytes(weft_index *index, int column)
+{
+    const char *bytes = sqlite3_column_blob(index->current, column);
+    return bytes ? (weft_slice){bytes, (size_t)sqlite3_column_bytes(index->current, column)}
+                 : WEFT_TEXT("");
+}
+
+weft_index_failure weft_index_finish(weft_index *index)
+{
+    reset_current(index);
+    if (index->database && !sqlite3_get_autocommit(index->database) &&
+        !run_script(index, "ROLLBACK"))
+        weft_index_close(index, false);
+    weft_index_failure failure = index->failure;
+    index->failure = WEFT_INDEX_OK;
+    return failure;
+}
