@@ -1,7 +1,7 @@
 #include "http/response.h"
 #include "support/client.h"
 
-/* `summary` has "scheme(token|realm)" for each challenge. Lines are parted by "\n". */
+/* `summary` has "scheme(token|realm)" for each challenge. Lines are parted by "|". */
 static const struct challenge_case {
     const char *name, *summary;
 } cases[] = {
@@ -10,10 +10,10 @@ static const struct challenge_case {
     {"Negotiate YQ+/==, NTLM abc", "negotiate(YQ+/==|)ntlm(abc|)"},
     {",, Basic ,realm=a,", "basic(|a)"},
     {"Basic realm=a, realm=b", "basic(|a)"},
-    {"Basic realm=a, @, Bearer\nDigest realm=b", "basic(|a)digest(|b)"},
+    {"Basic realm=a, @, Bearer|Digest realm=b", "basic(|a)digest(|b)"},
     {"Basic realm=\"open, Bearer", "basic(|)"},
     {"Negotiate abc, realm=a, Basic", "negotiate(abc|)"},
-    {"Basic\nrealm=a", "basic(|)"},
+    {"Basic|realm=a", "basic(|)"},
     {"Basic/x", ""},
 };
 
@@ -41,7 +41,7 @@ static void check_case(void **state)
     assert_true(
         weft_fields_add(&response->fields, WEFT_TEXT("Proxy-Authenticate"), WEFT_TEXT("Proxy")));
     for (weft_slice lines = weft_str(c->name), line; lines.length > 0;) {
-        weft_slice_cut(&lines, '\n', &line);
+        weft_slice_cut(&lines, '|', &line);
         assert_true(weft_fields_add(&response->fields, WEFT_TEXT("WWW-Authenticate"), line));
     }
     response->status = 401;

@@ -4,34 +4,45 @@
 
 #define IPV6_PIECES 8
 
-void weft_number_write(weft_buffer *out, uint16_t value, unsigned radix)
+/* Without leading zeroes. Inlined, so that it divides by a constant. */
+static inline void write_number(weft_buffer *out, unsigned value, unsigned radix)
 {
-    char digits[5];
-    size_t first = sizeof digits;
-    do {
-        digits[--first] = "0123456789abcdef"[value % radix];
-        value = (uint16_t)(value / radix);
-    } while (value > 0);
-    weft_buffer_append(out, (weft_slice){digits + first, sizeof digits - first});
+    size_t length = 1;
+    for (unsigned rest = value; rest >= radix; rest /= radix)
+        length++;
+    char *digits = weft_buffer_reserve(out, length);
+    if (!digits)
+        return;
+    weft_buffer_commit(out, length);
+    for (; length > 0; value /= radix)
+        digits[--length] = "0123456789abcdef"[value % radix];
 }
 
-/* A value too large for an address comes out as 2^32. */
-static bool parse_number(weft_slice text, uint64_t *value)
+void weft_port_write(weft_buffer *out, uint16_t port)
 {
-    if (text.length == 0)
+    weft_buffer_append_byte(out, ':');
+    write_number(out, port, 10);
+}
+
+/* Takes the text before the next dot. A value too large for an address comes out as 2^32. */
+static inline bool take_number(weft_slice *text, uint64_t *value)
+{
+    if (text->length == 0 || text->data[0] == '.')
         return false;
-    int radix = text.data[0] == '0' ? 8 : 10;
-    if (weft_slice_starts_with(text, WEFT_TEXT("0x"))) {
+    int radix = text->data[0] == '0' ? 8 : 10;
+    size_t count = 0;
+    if (weft_slice_starts_with(*text, WEFT_TEXT("0x"))) {
         radix = 16;
-        weft_slice_take(&text, 2);
+        count = 2;
     }
     *value = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        int digit = weft_hex_value(text.data[i]);
+    for (; count < text->length && text->data[count] != '.'; count++) {
+        int digit = weft_hex_value(text->data[count]);
         if (digit < 0 || digit >= radix)
             return false;
         *value = WEFT_MIN(*value * (uint64_t)radix + (uint64_t)digit, (uint64_t)1 << 32);
     }
+    weft_slice_take(text, count);
     return true;
 }
 
@@ -51,7 +62,7 @@ bool weft_ends_in_number(weft_slice host)
         decimal = decimal && weft_is_digit(host.data[start - 1]);
     weft_slice_take(&host, start);
     uint64_t value;
-    return host.length > 0 && (decimal || parse_number(host, &value));
+    return host.length > 0 && (decimal || take_number(&host, &value));
 }
 
 bool weft_ipv4_parse(weft_slice host, uint32_t *address)
@@ -59,10 +70,11 @@ bool weft_ipv4_parse(weft_slice host, uint32_t *address)
     host = without_final_dot(host);
     *address = 0;
     for (unsigned bits_left = 32; bits_left > 0; bits_left -= 8) {
-        weft_slice part;
         uint64_t value;
-        bool last = !weft_slice_cut(&host, '.', &part);
-        if (!parse_number(part, &value) || value >> (last ? bits_left : 8) != 0)
+        if (!take_number(&host, &value))
+            return false;
+        bool last = weft_slice_take(&host, 1).length == 0;
+        if (value >> (last ? bits_left : 8) != 0)
             return false;
         *address |= (uint32_t)value << (last ? 0 : bits_left - 8);
         if (last)
@@ -74,7 +86,7 @@ bool weft_ipv4_parse(weft_slice host, uint32_t *address)
 void weft_ipv4_write(weft_buffer *out, uint32_t address)
 {
     for (int shift = 24; shift >= 0; shift -= 8) {
-        weft_number_write(out, (address >> shift) & 0xff, 10);
+        write_number(out, (address >> shift) & 0xff, 10);
         if (shift > 0)
             weft_buffer_append_byte(out, '.');
     }
@@ -99,7 +111,7 @@ static void write_ipv6(weft_buffer *out, const uint16_t pieces[IPV6_PIECES])
             i += gap_length - 1;
             continue;
         }
-        weft_number_write(out, ntohs(pieces[i]), 16);
+        write_number(out, ntohs(pieces[i]), 16);
         if (i + 1 < IPV6_PIECES)
             weft_buffer_append_byte(out, ':');
     }

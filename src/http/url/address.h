@@ -14,7 +14,7 @@ void weft_ipv4_write(weft_buffer *out, uint32_t address);
 /* Appends the canonical form of `text`, in brackets. False if that is no IPv6 address. */
 bool weft_ipv6_rewrite(weft_buffer *out, weft_slice text);
 
-/* Appends `value` without leading zeroes. `radix` is 10 or 16. */
-void weft_number_write(weft_buffer *out, uint16_t value, unsigned radix);
+/* Appends a colon and the number. */
+void weft_port_write(weft_buffer *out, uint16_t port);
 
 #endif

@@ -30,7 +30,7 @@ static const uint8_t roles[256] = {
 };
 /* clang-format on */
 
-static weft_slice take_until(weft_slice *text, uint8_t role)
+static inline weft_slice take_until(weft_slice *text, uint8_t role)
 {
     size_t count = 0;
     while (count < text->length && !(roles[(uint8_t)text->data[count]] & role))
@@ -38,12 +38,12 @@ static weft_slice take_until(weft_slice *text, uint8_t role)
     return weft_slice_take(text, count);
 }
 
-static bool take_byte(weft_slice *text, char byte)
+static inline bool take_byte(weft_slice *text, char byte)
 {
     return text->length > 0 && text->data[0] == byte && weft_slice_take(text, 1).length > 0;
 }
 
-static bool take_slash(weft_slice *text)
+static inline bool take_slash(weft_slice *text)
 {
     return take_byte(text, '/') || take_byte(text, '\\');
 }
@@ -117,10 +117,8 @@ static const char *parse_host_and_port(url_parser *parser, weft_slice text)
     if (text.length > 0 && weft_slice_to_decimal(text, UINT16_MAX, &port) != WEFT_OK)
         return "the port is not a number from 0 to 65535";
     parser->port = (uint16_t)port;
-    if (port != weft_url_default_port(parser->secure)) {
-        weft_buffer_append_byte(&parser->out, ':');
-        weft_number_write(&parser->out, parser->port, 10);
-    }
+    if (port != weft_url_default_port(parser->secure))
+        weft_port_write(&parser->out, parser->port);
     return NULL;
 }
 
@@ -233,21 +231,21 @@ static weft_url *finish(url_parser *parser)
     weft_url *url = (weft_url *)(void *)parser->out.memory;
     size_t bracket = parser->host_kind == WEFT_HOST_IPV6;
     weft_buffer_text(&parser->out);
-    *url = (weft_url){
-        .refs = 1,
-        .secure = parser->secure,
-        .port = parser->port,
-        .host_kind = parser->host_kind,
-        .text = between(parser, sizeof *url, parser->out.end),
-        .username = between(parser, parser->username, parser->username_end),
-        .password = between(parser, parser->username_end + 1, parser->host - 1),
-        .host = between(parser, parser->host + bracket, parser->host_end - bracket),
-        .authority = between(parser, parser->host, parser->path),
-        .path = between(parser, parser->path, parser->path_end),
-        .target = between(parser, parser->path, parser->query_end),
-        .query = delimited(parser, parser->path_end, parser->query_end),
-        .fragment = delimited(parser, parser->query_end, parser->out.end),
-    };
+    /* Field by field, because an initialiser would first spend a tenth of the time on zeroes. */
+    atomic_init(&url->refs, 1);
+    atomic_init(&url->decoded, NULL);
+    url->secure = parser->secure;
+    url->port = parser->port;
+    url->host_kind = parser->host_kind;
+    url->text = between(parser, sizeof *url, parser->out.end);
+    url->username = between(parser, parser->username, parser->username_end);
+    url->password = between(parser, parser->username_end + 1, parser->host - 1);
+    url->host = between(parser, parser->host + bracket, parser->host_end - bracket);
+    url->authority = between(parser, parser->host, parser->path);
+    url->path = between(parser, parser->path, parser->path_end);
+    url->target = between(parser, parser->path, parser->query_end);
+    url->query = delimited(parser, parser->path_end, parser->query_end);
+    url->fragment = delimited(parser, parser->query_end, parser->out.end);
     return url;
 }
 
@@ -258,12 +256,14 @@ static weft_slice strip(weft_slice text, weft_buffer *spare)
         weft_slice_take(&text, 1);
     while (text.length > 0 && (uint8_t)text.data[text.length - 1] <= ' ')
         text.length--;
-    if (weft_slice_is_field_value(text) &&
-        !(text.length > 0 && memchr(text.data, '\t', text.length)))
-        return text.data ? text : WEFT_TEXT("");
-    weft_buffer_append(spare, take_until(&text, IGNORED));
-    while (weft_slice_take(&text, 1).length > 0)
+    if (text.length == 0)
+        return WEFT_TEXT("");
+    if (!memchr(text.data, '\t', text.length) && !memchr(text.data, '\n', text.length) &&
+        !memchr(text.data, '\r', text.length))
+        return text;
+    do
         weft_buffer_append(spare, take_until(&text, IGNORED));
+    while (weft_slice_take(&text, 1).length > 0);
     return weft_buffer_slice(spare);
 }
 
@@ -312,25 +312,31 @@ static weft_error *run(url_parser *parser, weft_slice text)
     return parser->out.end - sizeof(weft_url) > WEFT_URL_MAX_LENGTH ? too_long() : NULL;
 }
 
-static weft_status parse(url_parser *parser, weft_slice text, weft_url **url, weft_error **error)
+static weft_status parse(weft_slice text, const weft_url *base, bool websocket, weft_url **url,
+                         weft_error **error)
 {
-    weft_error *failure = run(parser, text);
+    url_parser parser; /* Each step sets its own fields. */
+    parser.base = base;
+    parser.websocket = websocket;
+    parser.host_kind = WEFT_HOST_NAME;
+    parser.out = (weft_buffer){0};
+    weft_error *failure = run(&parser, text);
     if (failure) {
         *url = NULL;
-        weft_buffer_free(&parser->out);
+        weft_buffer_free(&parser.out);
         return weft_error_report(error, failure);
     }
-    *url = finish(parser);
+    *url = finish(&parser);
     return weft_error_none(error);
 }
 
 weft_status weft_url_parse(weft_slice text, const weft_url *base, weft_url **url,
                            weft_error **error)
 {
-    return parse(&(url_parser){.base = base}, text, url, error);
+    return parse(text, base, false, url, error);
 }
 
 weft_status weft_url_parse_websocket(weft_slice text, weft_url **url, weft_error **error)
 {
-    return parse(&(url_parser){.websocket = true}, text, url, error);
+    return parse(text, NULL, true, url, error);
 }
