@@ -1,4 +1,5 @@
 /* Cookies in real calls: the jar, and the hook in both forms. */
+#include "client/client.h"
 #include "cookie/jars.h"
 #include "support/fixture.h"
 
@@ -79,6 +80,34 @@ static void sends_none_when_suppressed(void **state)
     assert_answer(get_without_cookies(f), 200, "");
     assert_text(cookie_of(f->server, 0), NULL);
     assert_string_equal(sent_to(jar, server_url(f->server, "/")), "a=1; b=2");
+}
+
+static void answer_as_a_cache(weft_call *call, const weft_stage *stage)
+{
+    (void)stage;
+    weft_response *stored;
+    weft_response_builder *builder = weft_response_builder_new(NULL);
+    weft_response_builder_set_header(builder, WEFT_TEXT("Set-Cookie"), WEFT_TEXT("a=old"));
+    REQUIRE(weft_response_builder_build(builder, &stored, NULL) == WEFT_OK);
+    weft_response_set_request(stored, call->request);
+    weft_stage_respond(call, stored);
+}
+
+static void ignores_stored_responses(void **state)
+{
+    static const weft_stage_ops cache = {answer_as_a_cache};
+    fixture *f = *state;
+    weft_cookie_jar *jar = use_jar(f);
+    weft_client_builder *builder = fixture_derive(f);
+    weft_client_builder_put_stage(builder, WEFT_PLACE_CACHE, &cache, NULL);
+    fixture_adopt(f, builder);
+    weft_call *call = fixture_call(f, "/");
+    weft_response *response;
+    assert_ok(weft_call_execute(call, &response));
+    assert_text(weft_response_header(response, WEFT_TEXT("Set-Cookie")), "a=old");
+    assert_int_equal(count_cookies(jar), 0);
+    weft_response_release(response);
+    weft_call_release(call);
 }
 
 typedef struct store {
@@ -194,6 +223,7 @@ int main(void)
         OVER_BOTH(follows_each_hop_and_host),
         OVER_BOTH(replaces_the_callers_header_if_it_has_any),
         OVER_BOTH(sends_none_when_suppressed),
+        OVER_HTTP1(ignores_stored_responses),
         OVER_BOTH(asks_a_hook_in_place_of_the_jar),
         OVER_BOTH(asks_a_queue),
         OVER_HTTP1(checks_a_hooks_answers),
