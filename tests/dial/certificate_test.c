@@ -256,6 +256,30 @@ static void a_session_does_not_outlast_its_certificate(void **state)
     assert_verdict(f, "localhost", X509_V_ERR_CERT_HAS_EXPIRED, "expired on");
 }
 
+static void a_verdict_holds_only_for_the_very_same_certificates(void **state)
+{
+    fixture *f = *state;
+    const test_certificate *middle = certificate_new((certificate_options){.authority = true});
+    test_certificate bare = *certificate_new(
+        (certificate_options){.names = "DNS:localhost", .issuer = middle, .omit_chain = true});
+    test_certificate whole = bare;
+    whole.pem = scratch_printf("%s%s", bare.pem, middle->pem);
+    whole.file = scratch_file(NULL, "whole.pem", weft_str(whole.pem));
+    fixture_serve(f, (server_options){.certificate = &whole, .no_resumption = true});
+
+    weft_route *first = route_to(f, "localhost");
+    drop_connections(f);
+    weft_route *second = route_to(f, "localhost");
+    assert_false(weft_route_tls_resumed(second));
+    assert_ptr_equal(weft_route_certificate(first, 0), weft_route_certificate(second, 0));
+    weft_route_release(first);
+    weft_route_release(second);
+
+    drop_connections(f);
+    fixture_serve(f, (server_options){.certificate = &bare, .port = server_port(f->server)});
+    assert_verdict(f, "localhost", X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY, "unknown issuer");
+}
+
 static void a_connection_is_not_shared_once_its_certificate_has_expired(void **state)
 {
     fixture *f = *state;
@@ -276,6 +300,7 @@ int main(void)
         OVER_HTTP2_TLS(an_unverified_connection_is_not_shared),
         OVER_HTTP2_TLS(a_session_does_not_outlast_a_change_of_trust),
         OVER_HTTP2_TLS(a_session_does_not_outlast_its_certificate),
+        OVER_HTTP2_TLS(a_verdict_holds_only_for_the_very_same_certificates),
         OVER_HTTP2_TLS(a_connection_is_not_shared_once_its_certificate_has_expired),
     };
     return RUN_ROWS(names, check_name, .tls = true) +

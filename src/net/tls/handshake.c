@@ -11,15 +11,39 @@
 
 #define FLIGHT_SIZE (16 * WEFT_KIB)
 
+/*
+ * A context's trust never changes, so the same certificates for the same name get the same verdict
+ * until one runs out. Checking their signatures again would be a sixth of the handshake.
+ */
+static weft_error *identify(weft_tls_stream *stream, X509_STORE_CTX *store, weft_peer **peer)
+{
+    weft_tls_context *context = stream->context;
+    weft_fingerprint fingerprint;
+    if (!weft_peer_fingerprint(store, &fingerprint))
+        return weft_error_nomem();
+    weft_peer *known =
+        weft_sessions_find_verdict(&context->sessions, stream->host, stream->port, &fingerprint);
+    if (known && !weft_peer_expired(known, stream->started_at)) {
+        *peer = known;
+        return NULL;
+    }
+    weft_peer_release(known);
+
+    X509_STORE_CTX_set_time(store, 0, (time_t)(stream->started_at / 1000));
+    weft_error *error = weft_peer_verify(store, stream->host, !context->settings.skip_verify, peer);
+    if (!error)
+        weft_sessions_put_verdict(&context->sessions, stream->host, stream->port, &fingerprint,
+                                  *peer);
+    return error;
+}
+
 static int check_peer(X509_STORE_CTX *store, void *unused)
 {
     (void)unused;
     SSL *ssl = X509_STORE_CTX_get_ex_data(store, SSL_get_ex_data_X509_STORE_CTX_idx());
     weft_tls_stream *stream = SSL_get_app_data(ssl);
     weft_peer *peer = NULL;
-    X509_STORE_CTX_set_time(store, 0, (time_t)(stream->started_at / 1000));
-    weft_error *error =
-        weft_peer_verify(store, stream->host, !stream->context->settings.skip_verify, &peer);
+    weft_error *error = identify(stream, store, &peer);
     if (!error && !weft_peer_passes_pins(peer, stream->pins)) {
         error = weft_peer_pin_error(peer, stream->host);
         X509_STORE_CTX_set_error(store, X509_V_ERR_CERT_REJECTED);

@@ -259,6 +259,22 @@ static weft_error *rejection(weft_slice host, X509 *culprit, int depth, int code
     return error;
 }
 
+bool weft_peer_fingerprint(X509_STORE_CTX *store, weft_fingerprint *fingerprint)
+{
+    STACK_OF(X509) *sent = X509_STORE_CTX_get0_untrusted(store);
+    EVP_MD_CTX *hash = EVP_MD_CTX_new();
+    bool hashed = hash && sk_X509_num(sent) > 0 && EVP_DigestInit(hash, EVP_sha256());
+    for (int i = 0; hashed && i < sk_X509_num(sent); i++) {
+        unsigned char *der = NULL;
+        int length = i2d_X509(sk_X509_value(sent, i), &der);
+        hashed = length > 0 && EVP_DigestUpdate(hash, der, (size_t)length);
+        OPENSSL_free(der);
+    }
+    hashed = hashed && EVP_DigestFinal(hash, fingerprint->digest, NULL);
+    EVP_MD_CTX_free(hash);
+    return hashed;
+}
+
 weft_error *weft_peer_verify(X509_STORE_CTX *store, weft_slice host, bool verify, weft_peer **peer)
 {
     X509 *leaf = X509_STORE_CTX_get0_cert(store);

@@ -19,6 +19,13 @@ typedef struct weft_pin {
 bool weft_pin_parse(weft_slice text, weft_pin *pin);
 weft_error *weft_pin_from_file(const char *path, weft_pin *pin);
 
+typedef struct weft_fingerprint {
+    unsigned char digest[32];
+} weft_fingerprint;
+
+/* Of all the certificates that the server sent, in their order. False without memory. */
+bool weft_peer_fingerprint(X509_STORE_CTX *store, weft_fingerprint *fingerprint);
+
 /*
  * Checks the chain in `store` and the name `host`, unless `verify` is false, and describes the
  * result. Gives NULL or the error. May read the trust store's files.

@@ -10,6 +10,8 @@ typedef struct origin {
     weft_link link;
     size_t count;
     weft_session sessions[SESSIONS_PER_ORIGIN]; /* Oldest first. */
+    weft_fingerprint fingerprint;
+    weft_peer *verdict;
     uint16_t port;
     char host[];
 } origin;
@@ -32,6 +34,7 @@ static void drop_oldest(weft_sessions *sessions)
     weft_map_remove(&sessions->origins, &oldest->node);
     for (size_t i = 0; i < oldest->count; i++)
         weft_session_free(oldest->sessions[i]);
+    weft_peer_release(oldest->verdict);
     free(oldest);
 }
 
@@ -72,21 +75,30 @@ static origin *add(weft_sessions *sessions, weft_slice host, uint16_t port)
     return added;
 }
 
+/* Makes the origin the newest. NULL without memory. */
+static origin *touch(weft_sessions *sessions, weft_slice host, uint16_t port)
+{
+    origin *home = find(sessions, host, port);
+    if (!home && !(home = add(sessions, host, port)))
+        return NULL;
+    weft_link_remove(&home->link);
+    weft_list_append(&sessions->by_age, &home->link);
+    return home;
+}
+
 void weft_sessions_put(weft_sessions *sessions, weft_slice host, uint16_t port,
                        weft_session session)
 {
     weft_session dropped = session;
     pthread_mutex_lock(&sessions->mutex);
-    origin *home = find(sessions, host, port);
-    if (home || (home = add(sessions, host, port))) {
+    origin *home = touch(sessions, host, port);
+    if (home) {
         dropped = (weft_session){0};
         if (home->count == SESSIONS_PER_ORIGIN) {
             dropped = home->sessions[0];
             memmove(home->sessions, home->sessions + 1, --home->count * sizeof session);
         }
         home->sessions[home->count++] = session;
-        weft_link_remove(&home->link);
-        weft_list_append(&sessions->by_age, &home->link);
     }
     pthread_mutex_unlock(&sessions->mutex);
     weft_session_free(dropped);
@@ -100,4 +112,28 @@ weft_session weft_sessions_take(weft_sessions *sessions, weft_slice host, uint16
         home && home->count > 0 ? home->sessions[--home->count] : (weft_session){0};
     pthread_mutex_unlock(&sessions->mutex);
     return session;
+}
+
+void weft_sessions_put_verdict(weft_sessions *sessions, weft_slice host, uint16_t port,
+                               const weft_fingerprint *fingerprint, weft_peer *peer)
+{
+    pthread_mutex_lock(&sessions->mutex);
+    origin *home = touch(sessions, host, port);
+    if (home) {
+        weft_peer_release(home->verdict);
+        home->verdict = weft_peer_retain(peer);
+        home->fingerprint = *fingerprint;
+    }
+    pthread_mutex_unlock(&sessions->mutex);
+}
+
+weft_peer *weft_sessions_find_verdict(weft_sessions *sessions, weft_slice host, uint16_t port,
+                                      const weft_fingerprint *fingerprint)
+{
+    pthread_mutex_lock(&sessions->mutex);
+    origin *home = find(sessions, host, port);
+    bool same = home && memcmp(&home->fingerprint, fingerprint, sizeof *fingerprint) == 0;
+    weft_peer *peer = same ? weft_peer_retain(home->verdict) : NULL;
+    pthread_mutex_unlock(&sessions->mutex);
+    return peer;
 }
