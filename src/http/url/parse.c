@@ -283,17 +283,9 @@ static weft_error *malformed(weft_slice text, const char *problem)
                              WEFT_SHOW(text), problem);
 }
 
-static weft_error *run(url_parser *parser, weft_slice text)
+/* Gives NULL, or what is wrong. Lack of memory shows in the parser's buffer. */
+static const char *parse_parts(url_parser *parser, weft_slice text)
 {
-    if (text.length > WEFT_URL_MAX_LENGTH)
-        return too_long();
-    size_t capacity = sizeof(weft_url) + text.length + SPARE_BYTES +
-                      (parser->base ? parser->base->text.length : 0);
-    parser->out =
-        (weft_buffer){.memory = malloc(capacity), .end = sizeof(weft_url), .capacity = capacity};
-    if (!parser->out.memory)
-        return weft_error_nomem();
-
     weft_buffer spare = {0};
     parser->rest = strip(text, &spare);
     const char *problem = parse_scheme(parser);
@@ -305,29 +297,35 @@ static weft_error *run(url_parser *parser, weft_slice text)
     }
     parser->out.failed |= spare.failed;
     weft_buffer_free(&spare);
-    if (parser->out.failed)
-        return weft_error_nomem();
-    if (problem)
-        return malformed(text, problem);
-    return parser->out.end - sizeof(weft_url) > WEFT_URL_MAX_LENGTH ? too_long() : NULL;
+    return problem;
 }
 
 static weft_status parse(weft_slice text, const weft_url *base, bool websocket, weft_url **url,
                          weft_error **error)
 {
+    *url = NULL;
+    if (text.length > WEFT_URL_MAX_LENGTH)
+        return weft_error_report(error, too_long());
+    size_t capacity = sizeof(weft_url) + text.length + SPARE_BYTES + (base ? base->text.length : 0);
+    char *memory = malloc(capacity);
+    if (!memory)
+        return weft_error_report(error, weft_error_nomem());
+
     url_parser parser; /* Each step sets its own fields. */
     parser.base = base;
     parser.websocket = websocket;
     parser.host_kind = WEFT_HOST_NAME;
-    parser.out = (weft_buffer){0};
-    weft_error *failure = run(&parser, text);
-    if (failure) {
-        *url = NULL;
-        weft_buffer_free(&parser.out);
-        return weft_error_report(error, failure);
+    parser.out = (weft_buffer){.memory = memory, .end = sizeof(weft_url), .capacity = capacity};
+    const char *problem = parse_parts(&parser, text);
+    bool failed = parser.out.failed;
+    if (!failed && !problem && parser.out.end - sizeof(weft_url) <= WEFT_URL_MAX_LENGTH) {
+        *url = finish(&parser);
+        return weft_error_none(error);
     }
-    *url = finish(&parser);
-    return weft_error_none(error);
+    weft_buffer_free(&parser.out);
+    if (failed)
+        return weft_error_report(error, weft_error_nomem());
+    return weft_error_report(error, problem ? malformed(text, problem) : too_long());
 }
 
 weft_status weft_url_parse(weft_slice text, const weft_url *base, weft_url **url,
