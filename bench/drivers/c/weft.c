@@ -6,13 +6,6 @@
 #include <string.h>
 #include <weft.h>
 
-/* The other rows run on a library that has no cache. */
-#pragma weak weft_cache_open
-#pragma weak weft_cache_flush
-#pragma weak weft_client_builder_set_cache
-#pragma weak weft_response_cache_status
-#pragma weak weft_response_cache_reason
-
 #define LITERAL(text)                                                                              \
     {                                                                                              \
         (text), sizeof(text) - 1                                                                   \
@@ -208,8 +201,6 @@ static void run_queue(bench_batch *batch)
 /* The disk tier is measured with no memory tier above it. */
 static void add_cache(weft_client_builder *builder)
 {
-    if (!weft_cache_open)
-        bench_fail("this library has no cache");
     bool disk = options->tier && strcmp(options->tier, "disk") == 0;
     weft_error *error;
     weft_status status = weft_cache_open(weft_str(disk ? options->cache : NULL),
