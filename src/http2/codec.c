@@ -91,7 +91,8 @@ static void credit(weft_codec *codec, weft_exchange *exchange, size_t count)
 
 static weft_error *session_error(weft_http2 *self, ssize_t code)
 {
-    if (code == NGHTTP2_ERR_NOMEM || self->out_of_memory)
+    /* nghttp2 takes some failed allocations for faults of the server. */
+    if (code == NGHTTP2_ERR_NOMEM || self->out_of_memory || self->recycler.failed)
         return weft_error_nomem();
     if (self->violation)
         return weft_error_retain(self->violation);
@@ -144,7 +145,7 @@ static weft_error *send_frames(weft_codec *codec, weft_buffer *out, size_t limit
     self->out = out;
     self->out_limit = limit;
     ssize_t result = fill(self);
-    self->out_of_memory |= out->failed;
+    self->out_of_memory |= out->failed || self->recycler.failed;
     return result < 0 || self->out_of_memory || self->violation ? session_error(self, result)
                                                                 : NULL;
 }

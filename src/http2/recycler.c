@@ -35,10 +35,22 @@ static void *allocate(size_t size, void *context)
     }
     size |= STEP - 1;
     found = size < SIZE_MAX / 2 ? malloc(sizeof *found + size) : NULL;
-    if (!found)
+    if (!found) {
+        recycler->failed = true;
         return NULL;
+    }
     found->size = size;
     return found + 1;
+}
+
+/* When its queue cannot grow, nghttp2 1.52 frees a DATA item, and again with the session. */
+static void hold_back(weft_recycler *recycler, block *spent)
+{
+    if (spent->size == 0)
+        return;
+    spent->size = 0;
+    spent->next = recycler->held;
+    recycler->held = spent;
 }
 
 static void release(void *memory, void *context)
@@ -47,6 +59,10 @@ static void release(void *memory, void *context)
     if (!memory)
         return;
     block *spent = (block *)memory - 1;
+    if (recycler->failed) {
+        hold_back(recycler, spent);
+        return;
+    }
     size_t index = spent->size / STEP;
     if (index >= WEFT_RECYCLER_SIZES || recycler->spare_bytes + spent->size > SPARE_LIMIT) {
         free(spent);
@@ -85,5 +101,7 @@ void weft_recycler_empty(weft_recycler *recycler)
         for (block *spent; (spent = recycler->spare[index]); free(spent))
             recycler->spare[index] = spent->next;
     }
+    for (block *spent; (spent = recycler->held); free(spent))
+        recycler->held = spent->next;
     recycler->spare_bytes = 0;
 }

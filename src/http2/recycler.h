@@ -17,6 +17,8 @@ enum {
 typedef struct weft_recycler {
     struct weft_recycled *spare[WEFT_RECYCLER_SIZES];
     size_t spare_bytes;
+    bool failed; /* The session must end, and freed blocks are only `held` until it has. */
+    struct weft_recycled *held;
 } weft_recycler;
 
 nghttp2_mem weft_recycler_allocator(weft_recycler *recycler);
