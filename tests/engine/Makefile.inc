@@ -20,3 +20,6 @@ unit_tests += tests/engine/retry_test
 unit_tests += tests/engine/stress_test
 unit_tests += tests/engine/timeout_test
 unit_tests += tests/engine/upload_test
+
+unit_tests += tests/engine/out_of_memory_test
+tests_engine_out_of_memory_test_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
