@@ -45,7 +45,11 @@ static const struct row {
     {"bare CR in a fold", HEAD, WEFT_ERR_PROTOCOL, S(OK_LINE "A: 1\r\n 2\r\r\n\r\n")},
     {"no colon", HEAD, WEFT_ERR_PROTOCOL, S(OK_LINE "A\r\n\r\n")},
     {"no name", HEAD, WEFT_ERR_PROTOCOL, S(OK_LINE ": 1\r\n\r\n")},
-    {"a blank before the colon", HEAD, WEFT_ERR_PROTOCOL, S(OK_LINE "Content-Length : 1\r\n\r\n")},
+    {"blanks before the colon are dropped", HEAD, WEFT_OK, S(OK_LINE "A \t: 1\r\n\r\n"),
+     "HTTP/1.1 200 OK\nA:1\n\n"},
+    {"a blank inside a name", HEAD, WEFT_ERR_PROTOCOL, S(OK_LINE "A B: 1\r\n\r\n")},
+    {"a blank before a length's colon", HEAD, WEFT_ERR_PROTOCOL,
+     S(OK_LINE "Content-Length : 1\r\n\r\n")},
     {"a fold of the status line", HEAD, WEFT_ERR_PROTOCOL, S(OK_LINE " A: 1\r\n\r\n")},
 
     {"no trailers", TRAILERS, WEFT_OK, S("\r\nHTTP"), "\n", 4},

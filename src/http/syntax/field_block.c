@@ -60,20 +60,29 @@ static weft_slice take_value(char **cursor, bool unfold)
     return value;
 }
 
+static bool is_framing(weft_slice name)
+{
+    weft_field id = weft_field_identify(name);
+    return id == WEFT_FIELD_CONTENT_LENGTH || id == WEFT_FIELD_TRANSFER_ENCODING;
+}
+
 static weft_error *parse_field(char **cursor, weft_fields *fields)
 {
-    char *start = *cursor, *colon = start;
-    while (weft_is_token_char(*colon))
-        colon++;
-    if (*colon != ':' || colon == start) {
+    char *start = *cursor, *end = start;
+    while (weft_is_token_char(*end))
+        end++;
+    weft_slice name = {start, (size_t)(end - start)};
+    /* Real servers put blanks before the colon. In a framing field, a proxy may read them
+     * otherwise. */
+    char *colon = *end == ':' || is_framing(name) ? end : end + strspn(end, " \t");
+    if (*colon != ':' || end == start) {
         weft_slice shown = {start, strcspn(start, ":\r\n")};
         return weft_error_format(WEFT_ERR_PROTOCOL,
                                  "a header line does not start with a name and a colon: \"%.*s\"",
                                  WEFT_SHOW(shown));
     }
-    *colon = '\0';
+    *end = '\0';
     *cursor = colon + 1;
-    weft_slice name = {start, (size_t)(colon - start)};
     weft_slice value = take_value(cursor, true);
     if (!value.data)
         return weft_error_format(WEFT_ERR_PROTOCOL, "the header %.*s holds a NUL or a bare CR",
