@@ -8,6 +8,10 @@ enum {
 /* Idle connections beyond the limit get this long, so that bursts do not churn. */
 #define SURPLUS_GRACE WEFT_SECOND
 
+/* No more than this many of them pile up, or quick calls to many hosts would use every descriptor.
+ */
+#define SURPLUS_LIMIT 128
+
 /* After this long, a middlebox may have dropped an HTTP/2 connection without a word. */
 #define LONG_SILENCE (30 * WEFT_SECOND)
 
@@ -275,6 +279,8 @@ static void on_change(weft_connection *connection)
 weft_connection *weft_pool_add(weft_origin *origin, weft_transport *transport, weft_route *route)
 {
     weft_pool *pool = origin->pool;
+    if (pool->idle_count > (uint64_t)pool->max_idle + SURPLUS_LIMIT)
+        evict(WEFT_OWNER(weft_list_first(&pool->idle), weft_connection, in_idle));
     route->connection_id = ++pool->last_id;
     route->origin_hash = origin->node.hash;
     weft_connection *connection =
