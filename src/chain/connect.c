@@ -36,6 +36,9 @@ static void on_request(weft_call *call, const weft_stage *stage)
         return;
     lease->address = weft_call_address(call, call->current->url);
     lease->on_done = on_acquired;
+    /* After two dead connections, the older idle ones would only use up the retries. */
+    if (call->follow_up.retries >= 2 && call->scope.trace->attempt->reason == WEFT_ATTEMPT_RETRY)
+        weft_pool_evict_idle(call->config->pool, &lease->address);
     /* A request that cannot be sent twice is worth a system call to find a closed socket first. */
     bool cautious = !weft_request_is_idempotent(call->current) ||
                     (call->current->body && call->current->body->one_shot);

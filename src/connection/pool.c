@@ -179,6 +179,13 @@ static void enter_idle(weft_connection *connection)
         evict_surplus(&pool->surplus);
 }
 
+void weft_pool_evict_idle(weft_pool *pool, const weft_address *address)
+{
+    weft_origin *origin = weft_origin_find(pool, address);
+    for (weft_link *link; origin && (link = weft_list_first(&origin->idle));)
+        evict(WEFT_OWNER(link, weft_connection, in_origin));
+}
+
 /* ---- Finding */
 
 static bool is_healthy(weft_connection *connection, bool cautious)

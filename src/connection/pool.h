@@ -50,6 +50,9 @@ weft_status weft_pool_acquire(weft_pool *pool, weft_lease *lease, weft_scope *sc
 /* Gives back a connection that was granted and not used. */
 void weft_lease_return(weft_lease *lease);
 
+/* Closes the idle HTTP/1 connections to `address`. */
+void weft_pool_evict_idle(weft_pool *pool, const weft_address *address);
+
 weft_status weft_pool_preconnect(weft_pool *pool, const weft_address *address);
 
 /* After a 421. True if the connection was opened for another host, and now serves that one alone.
