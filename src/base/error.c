@@ -112,6 +112,7 @@ static weft_error *unshare(weft_error *error)
         copy->cause = error->cause;
         copy->cause_code = error->cause_code;
         copy->recoverable = error->recoverable;
+        copy->crowded_out = error->crowded_out;
     }
     weft_error_release(error);
     return copy;
@@ -155,6 +156,14 @@ weft_error *weft_error_with_recoverable(weft_error *error, bool recoverable)
     error = unshare(error);
     if (!is_static(error))
         error->recoverable = recoverable;
+    return error;
+}
+
+weft_error *weft_error_with_crowded_out(weft_error *error)
+{
+    error = unshare(error);
+    if (!is_static(error))
+        error->crowded_out = true;
     return error;
 }
 

@@ -14,6 +14,7 @@ struct weft_error {
     weft_delivery delivery;
     weft_cause cause;
     bool recoverable; /* Another connection or stream may well succeed. */
+    bool crowded_out; /* A refusal by a server that took other requests on the same connection. */
     int64_t cause_code;
     const char *message;
 };
@@ -37,6 +38,7 @@ weft_error *weft_error_with_cause(weft_error *error, weft_cause cause, int64_t c
 weft_error *weft_error_with_phase(weft_error *error, weft_phase phase);
 weft_error *weft_error_with_delivery(weft_error *error, weft_delivery delivery);
 weft_error *weft_error_with_recoverable(weft_error *error, bool recoverable);
+weft_error *weft_error_with_crowded_out(weft_error *error);
 
 /* Gives `error` to a `weft_error **` parameter, which may be NULL, and returns its kind. */
 weft_status weft_error_report(weft_error **out, weft_error *error);

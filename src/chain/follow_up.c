@@ -70,8 +70,10 @@ static bool may_retry(weft_call *call, const weft_error *error)
         return state->needs_http1 = true;
     if (!error->recoverable)
         return false;
-    return error->delivery == WEFT_DELIVERY_REFUSED ? state->refusals++ < MAX_REFUSALS
-                                                    : state->retries++ < MAX_RETRIES;
+    /* A burst gets through a server that takes few requests per connection, however long it is. */
+    if (error->delivery == WEFT_DELIVERY_REFUSED)
+        return error->crowded_out || state->refusals++ < MAX_REFUSALS;
+    return state->retries++ < MAX_RETRIES;
 }
 
 static void on_failure(weft_call *call)

@@ -121,6 +121,9 @@ static void on_goaway(weft_http2 *self, const nghttp2_goaway *goaway)
     weft_error *farewell = weft_error_format(
         WEFT_ERR_CONNECTION_LOST, "the server closed the connection with GOAWAY (%s%s%.*s)",
         nghttp2_http2_strerror(goaway->error_code), debug.length > 0 ? ": " : "", WEFT_SHOW(debug));
+    if (goaway->last_stream_id > 0 &&
+        (uint32_t)goaway->last_stream_id < nghttp2_session_get_next_stream_id(self->session))
+        farewell = weft_error_with_crowded_out(farewell);
     weft_error_release(self->codec.farewell);
     self->codec.farewell = weft_error_with_cause(farewell, WEFT_CAUSE_HTTP2, goaway->error_code);
     self->codec.retired = true;
