@@ -209,9 +209,23 @@ static void end_response(http1 *self)
     }
 }
 
+/* Some servers follow a body with a line end, which may come only after the next request has left.
+ */
+static bool skip_stray_line_end(weft_exchange *exchange, weft_slice *in)
+{
+    if (!exchange->reused || exchange->started_head || exchange->header_budget == 0 ||
+        (in->data[0] != '\r' && in->data[0] != '\n'))
+        return false;
+    exchange->header_budget--;
+    weft_slice_take(in, 1);
+    return true;
+}
+
 static weft_error *read_head(http1 *self, weft_slice *in)
 {
     weft_exchange *exchange = self->exchange;
+    if (skip_stray_line_end(exchange, in))
+        return NULL;
     weft_fields *fields = weft_exchange_incoming_fields(exchange);
     weft_status_line line;
     weft_error *error = NULL;

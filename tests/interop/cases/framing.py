@@ -139,6 +139,17 @@ def surplus_is_not_the_next_response(scene: Scene, page_and_body: tuple[bytes, b
 
 
 @case
+def surplus_line_end_arrives_after_the_next_request(scene: Scene) -> None:
+    def script(peer: Http1) -> None:
+        peer.send(echo_target(peer.read_request()))
+        peer.send(b"\r\n" + echo_target(peer.read_request()))
+
+    server = scene.http1(script)
+    scene.run("-d", "x", *server.urls(["/a", "/b"])).expect_success(b"/a/b")
+    server.expect_targets("/a", "/b")
+
+
+@case
 def head_response_that_says_chunked(scene: Scene) -> None:
     page = head(CHUNKED)
     server = scene.site({"/": page})
