@@ -38,6 +38,10 @@ typedef struct weft_ticket {
     weft_timer patience;
 } weft_ticket;
 
+enum {
+    WEFT_MAX_RETRIES = 3
+};
+
 /* The retry and follow-up stage's part. */
 typedef struct weft_follow_up {
     weft_request *request;

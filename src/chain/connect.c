@@ -36,8 +36,10 @@ static void on_request(weft_call *call, const weft_stage *stage)
         return;
     lease->address = weft_call_address(call, call->current->url);
     lease->on_done = on_acquired;
-    /* After two dead connections, the older idle ones would only use up the retries. */
-    if (call->follow_up.retries >= 2 && call->scope.trace->attempt->reason == WEFT_ATTEMPT_RETRY)
+    /* Idle connections die together, as when a server restarts, so the last retry gets a new one.
+     */
+    if (call->follow_up.retries == WEFT_MAX_RETRIES &&
+        call->scope.trace->attempt->reason == WEFT_ATTEMPT_RETRY)
         weft_pool_evict_idle(call->config->pool, &lease->address);
     /* A request that cannot be sent twice is worth a system call to find a closed socket first. */
     bool cautious = !weft_request_is_idempotent(call->current) ||

@@ -4,7 +4,6 @@
 #include "http/prompt.h"
 
 enum {
-    MAX_RETRIES = 3,
     MAX_REFUSALS = 20
 };
 
@@ -73,7 +72,7 @@ static bool may_retry(weft_call *call, const weft_error *error)
     /* A burst gets through a server that takes few requests per connection, however long it is. */
     if (error->delivery == WEFT_DELIVERY_REFUSED)
         return error->crowded_out || state->refusals++ < MAX_REFUSALS;
-    return state->retries++ < MAX_RETRIES;
+    return state->retries++ < WEFT_MAX_RETRIES;
 }
 
 static void on_failure(weft_call *call)
