@@ -99,8 +99,10 @@ configure_in() {
     echo "$settings" >"$directory/settings"
 }
 
+# make_in DIRECTORY [TARGET...]: runs make, without its line for each file.
 make_in() {
-    make -s --no-print-directory -j "$cores" LIBTOOLFLAGS=--silent -C "$@"
+    make -s --no-print-directory -j "$cores" LIBTOOLFLAGS=--silent -C "$@" |
+        sed -uE '/^(  CC|copying selected object files)/d'
 }
 
 # build_in DIRECTORY ARGUMENT...: configures, builds, and installs into DIRECTORY/prefix.
