@@ -201,7 +201,8 @@ static void on_request(weft_call *call, const weft_stage *stage)
         .directives = weft_directives_parse(&request->fields),
     };
     weft_cache_note(visit.cache, WEFT_CACHE_REQUESTS);
-    if (!weft_cache_key_init(&visit.key, request, weft_network_realm(call->config->network))) {
+    weft_slice realm = weft_network_realm(call->config->network, request->url->secure);
+    if (!weft_cache_key_init(&visit.key, request, realm)) {
         fail_for_memory(&visit);
     } else if (!has_cacheable_method(request)) {
         visit.invalidates = !weft_request_is_safe(request);

@@ -111,27 +111,30 @@ static uint64_t add_to_realm(uint64_t realm, uint64_t position, weft_slice setti
     return setting.data ? weft_hash(setting, realm + (position << 32)) : realm;
 }
 
-static uint64_t realm_of(const weft_network *network)
+static void compute_realms(weft_network *network)
 {
     static const weft_setting settings[] = {WEFT_SETTING_UNIX_SOCKET, WEFT_SETTING_OVERRIDES,
-                                            WEFT_SETTING_PINS, WEFT_SETTING_ALLOWED};
+                                            WEFT_SETTING_ALLOWED};
     static const weft_tls_text texts[] = {WEFT_TLS_CA_FILE, WEFT_TLS_CA_DIRECTORY, WEFT_TLS_CA_PEM,
                                           WEFT_TLS_CERTIFICATE};
     const weft_tls_settings *tls = &network->tls->settings;
-    uint64_t realm = (uint64_t)(network->forbid_cleartext | network->public_only << 1 |
-                                tls->skip_verify << 2 | tls->keep_system_cas << 3)
-                     << 8;
-    uint64_t position = 0;
+    const weft_slice on = WEFT_TEXT("on"), off = WEFT_ABSENT;
+    uint64_t position = 1, realm = add_to_realm(0, position, network->public_only ? on : off);
     for (size_t i = 0; i < WEFT_COUNT(settings); i++)
         realm = add_to_realm(realm, ++position, weft_network_get(network, settings[i]));
+    network->realms[false] = add_to_realm(realm, ++position, network->forbid_cleartext ? on : off);
+
     for (size_t i = 0; i < WEFT_COUNT(texts); i++)
         realm = add_to_realm(realm, ++position, weft_str(tls->texts[texts[i]]));
-    return realm;
+    realm = add_to_realm(realm, ++position, weft_network_get(network, WEFT_SETTING_PINS));
+    realm = add_to_realm(realm, ++position, tls->keep_system_cas ? on : off);
+    network->realms[true] = add_to_realm(realm, ++position, tls->skip_verify ? on : off);
 }
 
-weft_slice weft_network_realm(const weft_network *network)
+weft_slice weft_network_realm(const weft_network *network, bool secure)
 {
-    return (weft_slice){(const char *)&network->realm, network->realm ? sizeof network->realm : 0};
+    const uint64_t *realm = &network->realms[secure];
+    return (weft_slice){(const char *)realm, *realm ? sizeof *realm : 0};
 }
 
 weft_error *weft_network_seal(weft_network *network)
@@ -141,7 +144,7 @@ weft_error *weft_network_seal(weft_network *network)
     if (network->public_only && weft_network_get(network, WEFT_SETTING_UNIX_SOCKET).data)
         return weft_error_format(WEFT_ERR_INVALID,
                                  "a client for public addresses only cannot use a Unix socket");
-    network->realm = realm_of(network);
+    compute_realms(network);
     weft_error *error = weft_tls_context_check(network->tls);
     return error ? error : weft_tls_context_check(network->proxy_tls);
 }

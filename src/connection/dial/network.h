@@ -29,7 +29,7 @@ bool weft_network_equal(const weft_network *a, const weft_network *b);
  * Once sealed, a hash of the settings that decide which server a URL leads to, what that server has
  * to prove, and who the client is to it. The same in every process, and empty for the defaults.
  */
-weft_slice weft_network_realm(const weft_network *network);
+weft_slice weft_network_realm(const weft_network *network, bool secure);
 
 /* What answers a proxy's 407, or NULL. */
 weft_hook *weft_network_proxy_authenticator(const weft_network *network);

@@ -32,7 +32,7 @@ struct weft_network {
     weft_resolver *resolver;
     weft_hook *proxy_selector, *proxy_authenticator;
     weft_tls_context *tls, *proxy_tls;
-    uint64_t realm;
+    uint64_t realms[2]; /* For http and https. */
 };
 
 /* Followed by a NUL, or absent. */
