@@ -1,10 +1,11 @@
 #include "cache/harness.h"
 
 #include <fts.h>
+#include <stdio.h>
 
 enum {
     MAX_FILES = 1024,
-    MAX_BODY = 4 << 20,
+    MAX_BODY = 3 << 20,
     SHIFTS = 4096
 };
 
@@ -73,8 +74,15 @@ void serve_fresh(fixture *f, weft_slice body)
 
 static weft_slice pattern;
 
+static void make_pattern(void)
+{
+    pattern = scratch_pattern(MAX_BODY + SHIFTS);
+}
+
 weft_slice body_for(const char *target)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_pattern);
     weft_slice rest = pattern;
     uint64_t seed = 0;
     for (const char *c = target; *c; c++)
@@ -93,8 +101,6 @@ static void answer_by_target(test_exchange *exchange, void *user)
 
 void serve_by_target(fixture *f)
 {
-    if (!pattern.data)
-        pattern = scratch_pattern(MAX_BODY + SHIFTS);
     fixture_serve(f, (server_options){.otherwise.handler = answer_by_target});
 }
 
@@ -133,4 +139,16 @@ size_t count_files(const char *folder, const char *part)
     for (const char **path = files_under(folder, part); *path; path++)
         count++;
     return count;
+}
+
+weft_slice read_file(const char *path)
+{
+    FILE *file = fopen(path, "rbe");
+    REQUIRE(file && fseek(file, 0, SEEK_END) == 0);
+    size_t length = (size_t)ftell(file);
+    char *bytes = scratch_alloc(length + 1);
+    rewind(file);
+    REQUIRE(fread(bytes, 1, length, file) == length);
+    fclose(file);
+    return (weft_slice){bytes, length};
 }

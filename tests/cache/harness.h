@@ -45,4 +45,6 @@ const char *listed_targets(fixture *f, weft_cache *cache);
 const char **files_under(const char *folder, const char *part);
 size_t count_files(const char *folder, const char *part);
 
+weft_slice read_file(const char *path);
+
 #endif
