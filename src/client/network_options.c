@@ -17,7 +17,7 @@ static void reject(weft_client_builder *builder, weft_slice text, const char *ex
 
 bool weft_client_builder_check_text(weft_client_builder *builder, weft_slice text, const char *what)
 {
-    if (text.length == 0 || !memchr(text.data, '\0', text.length))
+    if (!text.data || !memchr(text.data, '\0', text.length))
         return true;
     weft_client_builder_fail(builder,
                              weft_error_format(WEFT_ERR_INVALID, "%s has a NUL byte", what));

@@ -188,13 +188,17 @@ static void on_resolver_answer(void *context, const weft_answer *answer)
 {
     weft_lookup *lookup = context;
     lookup->asked = NULL;
-    if (!answer->error && !answer->items && answer->item_count == 0) {
+    if (answer->error) {
+        finish(lookup, NULL, weft_error_retain(answer->error));
+        return;
+    }
+    if (!answer->items) {
         ask_system(lookup);
         return;
     }
 
     weft_addresses addresses = {0};
-    weft_error *error = answer->error ? weft_error_retain(answer->error) : NULL;
+    weft_error *error = NULL;
     for (size_t i = 0; i < answer->item_count && !error; i++) {
         weft_endpoint endpoint;
         if (weft_endpoint_parse(answer->items[i], &endpoint))

@@ -1,3 +1,5 @@
+unit_tests += tests/dial/allocation_test
+tests_dial_allocation_test_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
 unit_tests += tests/dial/certificate_test
 unit_tests += tests/dial/dns_test
 unit_tests += tests/dial/policy_test

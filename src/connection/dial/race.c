@@ -139,7 +139,7 @@ static int launch(weft_candidate *candidate)
     int code = path.data ? weft_socket_connect_unix(dial->loop, path, &candidate->transport)
                          : weft_socket_connect(dial->loop, &candidate->endpoint, interface,
                                                &candidate->transport);
-    if (code == 0) {
+    if (candidate->transport) {
         candidate->transport->on_ready = on_socket_ready;
         candidate->transport->owner = candidate;
         weft_race_restart_timeout(candidate);

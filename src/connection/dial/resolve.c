@@ -116,12 +116,16 @@ static void use_addresses(weft_dial *dial, const weft_addresses *found)
     }
 }
 
+static void end_lookup(weft_dial *dial, size_t count)
+{
+    weft_dial_stop_resolving(dial);
+    weft_dial_report(dial, WEFT_NOTICE_DNS_END, WEFT_PHASE_DNS, (int64_t)count, WEFT_ABSENT);
+}
+
 static void on_resolved(weft_dns_wait *wait, const weft_addresses *addresses, weft_error *error)
 {
     weft_dial *dial = WEFT_OWNER(wait, weft_dial, lookup);
-    weft_dial_stop_resolving(dial);
-    weft_dial_report(dial, WEFT_NOTICE_DNS_END, WEFT_PHASE_DNS,
-                     error ? 0 : (int64_t)addresses->count, WEFT_ABSENT);
+    end_lookup(dial, error ? 0 : addresses->count);
     if (error)
         fail_proxy(dial, weft_error_retain(error));
     else
@@ -131,11 +135,10 @@ static void on_resolved(weft_dns_wait *wait, const weft_addresses *addresses, we
 static void on_lookup_timeout(weft_timer *timer)
 {
     weft_dial *dial = WEFT_OWNER(timer, weft_dial, lookup_timeout);
-    weft_error *error =
-        weft_error_format(WEFT_ERR_TIMEOUT, "resolving %.*s timed out after %u ms",
-                          WEFT_SHOW(subject_of(dial).host), dial->plan.connect_timeout);
-    on_resolved(&dial->lookup, NULL, error);
-    weft_error_release(error);
+    end_lookup(dial, 0);
+    fail_proxy(dial,
+               weft_error_format(WEFT_ERR_TIMEOUT, "resolving %.*s timed out after %u ms",
+                                 WEFT_SHOW(subject_of(dial).host), dial->plan.connect_timeout));
 }
 
 void weft_dial_resolve(weft_dial *dial)
