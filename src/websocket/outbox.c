@@ -4,6 +4,8 @@
 /* Small frames share a batch of up to this size, so a pong waits for little more than one frame. */
 #define MAX_SHARED_BATCH (64 * WEFT_KIB)
 #define MAX_URGENT_BYTES (64 * WEFT_KIB)
+#define MAX_STREAK_GAP (WEFT_MILLISECOND / 10)
+#define PROMPT_MESSAGES 2
 
 void weft_batch_free(weft_batch *batch)
 {
@@ -24,6 +26,7 @@ static weft_batch *pop_batch(weft_outbox *outbox)
 
 void weft_outbox_discard(weft_outbox *outbox)
 {
+    weft_task_cancel(&outbox->gathering);
     for (weft_batch *batch; (batch = pop_batch(outbox));)
         weft_batch_free(batch);
 }
@@ -132,6 +135,12 @@ static void destroy_body(weft_body *body)
     free(outbox);
 }
 
+static void offer_gathered(weft_task *task)
+{
+    weft_outbox *outbox = WEFT_OWNER(task, weft_outbox, gathering);
+    weft_signal_raise(&outbox->filled, outbox->loop);
+}
+
 weft_outbox *weft_outbox_new(weft_loop *loop, weft_task *on_stopped)
 {
     static const weft_body_ops ops = {.open = open_body, .spent = spent, .destroy = destroy_body};
@@ -143,6 +152,7 @@ weft_outbox *weft_outbox_new(weft_loop *loop, weft_task *on_stopped)
     outbox->body.one_shot = true;
     outbox->loop = weft_loop_retain(loop);
     outbox->source_closing.run = close_source;
+    outbox->gathering.run = offer_gathered;
     outbox->on_stopped = on_stopped;
     weft_list_init(&outbox->batches);
     return outbox;
@@ -168,6 +178,19 @@ static bool join_last_batch(weft_outbox *outbox, weft_slice frames)
            weft_buffer_append(last, frames);
 }
 
+/* A message or two leave at once. The rest of a burst is gathered into few writes. */
+static void offer_message(weft_outbox *outbox)
+{
+    weft_loop *loop = outbox->loop;
+    bool quick = loop->now - outbox->pushed_at < MAX_STREAK_GAP;
+    outbox->pushed_at = loop->now;
+    outbox->streak = quick ? WEFT_MIN(outbox->streak, PROMPT_MESSAGES) + 1 : 1;
+    if (outbox->streak > PROMPT_MESSAGES && outbox->queued_bytes < MAX_SHARED_BATCH / 2)
+        weft_loop_gather(loop, &outbox->gathering);
+    else
+        weft_signal_raise(&outbox->filled, loop);
+}
+
 void weft_outbox_push(weft_outbox *outbox, weft_batch **batch)
 {
     weft_slice frames = weft_buffer_slice(&(*batch)->frames);
@@ -179,7 +202,7 @@ void weft_outbox_push(weft_outbox *outbox, weft_batch **batch)
         outbox->spare = NULL;
     }
     outbox->queued_bytes += frames.length;
-    weft_signal_raise(&outbox->filled, outbox->loop);
+    offer_message(outbox);
 }
 
 weft_status weft_outbox_push_control(weft_outbox *outbox, weft_opcode opcode, weft_slice payload)

@@ -33,6 +33,10 @@ typedef struct weft_outbox {
     size_t queued_bytes;
     weft_batch *lent, *spare;
     weft_signal filled, drained;
+
+    uint32_t streak; /* Messages in quick succession. The socket resets it when the server speaks. */
+    int64_t pushed_at;
+    weft_task gathering;
 } weft_outbox;
 
 /* Needs no lock. NULL without memory. Release its `body`. */
@@ -56,7 +60,7 @@ void weft_outbox_push(weft_outbox *outbox, weft_batch **batch);
  */
 weft_status weft_outbox_push_control(weft_outbox *outbox, weft_opcode opcode, weft_slice payload);
 
-/* Drops the queued messages. */
+/* Drops the queued messages. Call it before letting go of the outbox. */
 void weft_outbox_discard(weft_outbox *outbox);
 
 /* Needs no lock, and accepts NULL. */
