@@ -5,7 +5,8 @@ weft_address weft_call_address(const weft_call *call, weft_url *url)
 {
     weft_address address = weft_config_address(call->config, url);
     address.plan.connect_timeout = call->scope.timeouts.connect;
-    if (call->current->flags & WEFT_REQUEST_UPGRADE || call->follow_up.needs_http1)
+    address.plan.upgrades = call->current->flags & WEFT_REQUEST_UPGRADE;
+    if (address.plan.upgrades || call->follow_up.needs_http1)
         address.plan.protocols = WEFT_PROTOCOLS_HTTP_1_1;
     return address;
 }

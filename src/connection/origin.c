@@ -22,7 +22,8 @@ typedef struct weft_origin_dial {
 
 bool weft_address_compatible(const weft_address *a, const weft_address *b)
 {
-    return a->plan.protocols == b->plan.protocols && a->ping_interval == b->ping_interval &&
+    return a->plan.protocols == b->plan.protocols && a->plan.upgrades == b->plan.upgrades &&
+           a->ping_interval == b->ping_interval &&
            (a->plan.network == b->plan.network ||
             weft_network_equal(a->plan.network, b->plan.network));
 }

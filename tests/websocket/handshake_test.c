@@ -1,5 +1,7 @@
 #include "websocket/peer.h"
 
+#include "support/notices.h"
+
 #define assert_sent(request, name, value) assert_text(recorded_header(request, name), value)
 
 static void asks_for_an_upgrade_over_http_1_1(void **state)
@@ -61,6 +63,25 @@ static void goes_through_interceptors_and_redirects_with_early_messages(void **s
     assert_ok(weft_websocket_send(socket, WEFT_MESSAGE_TEXT, WEFT_TEXT("early")));
     assert_string_equal(receive_text(socket), "early");
     assert_string_equal(server_request_head(f->server, 3)->target, "/c");
+    weft_websocket_release(socket);
+}
+
+static void tunnels_through_a_proxy_and_is_heard_by_listeners(void **state)
+{
+    fixture *f = *state;
+    weft_client_builder *builder = fixture_derive(f);
+    weft_client_builder_set_proxy(builder, weft_str(server_url(f->server, "")));
+    weft_client_builder_set_no_proxy(builder, WEFT_TEXT(""));
+    notice_log *log = notice_log_attach(builder);
+    fixture_adopt(f, builder);
+    server_add(f->server, (test_reply){.raw = "HTTP/1.1 200 OK\r\n\r\n"});
+    peer_add(f->server, (peer_script){.greeting = WEFT_TEXT("\x81\x02hi")});
+    weft_websocket *socket = socket_new(f, NULL);
+    assert_string_equal(receive_text(socket), "hi");
+    assert_string_equal(server_request_head(f->server, 0)->method, "CONNECT");
+    assert_string_equal(server_request_head(f->server, 1)->target, "/chat");
+    assert_ok(weft_websocket_close(socket, 1000, WEFT_ABSENT));
+    await_notice(log, WEFT_NOTICE_CALL_END, 1);
     weft_websocket_release(socket);
 }
 
@@ -188,6 +209,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         OVER_ALL(asks_for_an_upgrade_over_http_1_1),
         OVER_HTTP1(goes_through_interceptors_and_redirects_with_early_messages),
+        OVER_HTTP1(tunnels_through_a_proxy_and_is_heard_by_listeners),
         OVER_HTTP1(a_refusal_keeps_its_response),
         OVER_HTTP1(a_failed_call_fails_the_socket),
         OVER_HTTP1(cancel_ends_the_wait_for_the_answer),

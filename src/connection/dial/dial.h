@@ -26,6 +26,7 @@ typedef struct weft_dial_plan {
     weft_protocols protocols;
     uint32_t connect_timeout;
     weft_slice user_agent; /* For CONNECT. Copied. */
+    bool upgrades;         /* Another protocol will follow HTTP, which a proxy cannot forward. */
 } weft_dial_plan;
 
 /* None of these runs before weft_dial_start() has returned. */

@@ -11,7 +11,7 @@
 static bool is_forwarded(const weft_dial *dial)
 {
     return (dial->proxy->kind == WEFT_PROXY_HTTP || dial->proxy->kind == WEFT_PROXY_HTTPS) &&
-           !dial->plan.url->secure && !dial->plan.network->public_only &&
+           !dial->plan.url->secure && !dial->plan.upgrades && !dial->plan.network->public_only &&
            dial->plan.protocols != WEFT_PROTOCOLS_HTTP_2_PRIOR_KNOWLEDGE;
 }
 
