@@ -164,9 +164,10 @@ void weft_outbox_flow(weft_outbox *outbox)
     weft_signal_raise(&outbox->filled, outbox->loop);
 }
 
-bool weft_outbox_has_room(const weft_outbox *outbox, size_t length)
+size_t weft_outbox_room(const weft_outbox *outbox)
 {
-    return outbox->queued_bytes == 0 || outbox->queued_bytes + length <= MAX_QUEUED_BYTES;
+    size_t queued = outbox->queued_bytes;
+    return queued == 0 ? SIZE_MAX : MAX_QUEUED_BYTES - WEFT_MIN(queued, MAX_QUEUED_BYTES);
 }
 
 static bool join_last_batch(weft_outbox *outbox, weft_slice frames)

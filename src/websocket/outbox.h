@@ -34,7 +34,8 @@ typedef struct weft_outbox {
     weft_batch *lent, *spare;
     weft_signal filled, drained;
 
-    uint32_t streak; /* Messages in quick succession. The socket resets it when the server speaks. */
+    uint32_t
+        streak; /* Messages in quick succession. The socket resets it when the server speaks. */
     int64_t pushed_at;
     weft_task gathering;
 } weft_outbox;
@@ -45,8 +46,8 @@ weft_outbox *weft_outbox_new(weft_loop *loop, weft_task *on_stopped);
 /* Lets the connection have what is queued, from now on. */
 void weft_outbox_flow(weft_outbox *outbox);
 
-/* `drained` is raised when this may have changed. */
-bool weft_outbox_has_room(const weft_outbox *outbox, size_t length);
+/* The longest message that it takes now. `drained` is raised when that may have grown. */
+size_t weft_outbox_room(const weft_outbox *outbox);
 
 /*
  * Queues the frames in `*batch`. It may take the batch, and leave an empty one or NULL for the

@@ -13,12 +13,17 @@ static weft_status check_sendable(const weft_websocket *socket)
 static weft_status await_room(weft_websocket *socket, size_t length, weft_wait *wait,
                               weft_deflate_terms *terms)
 {
+    /* The terms of an open socket never change, so most sends need not take the lock for this. */
+    if (length < socket->known_room) {
+        *terms = socket->terms;
+        return WEFT_OK;
+    }
     weft_loop *loop = socket->channel.loop;
     if (!weft_loop_enter(loop))
         return WEFT_ERR_FORKED;
     weft_websocket_start(socket, wait);
     weft_status status = check_sendable(socket);
-    while (status == WEFT_OK && !weft_outbox_has_room(socket->outbox, length)) {
+    while (status == WEFT_OK && length > weft_outbox_room(socket->outbox)) {
         status = weft_signal_await(&socket->outbox->drained, loop, wait);
         if (status == WEFT_OK)
             status = check_sendable(socket);
@@ -41,10 +46,12 @@ static weft_status queue_frame(weft_websocket *socket, weft_deflate_terms terms,
     if (status != WEFT_OK)
         return status;
 
-    weft_loop_lock(socket->channel.loop);
+    if (!weft_loop_enter(socket->channel.loop))
+        return WEFT_ERR_FORKED;
     status = check_sendable(socket);
     if (status == WEFT_OK)
         weft_outbox_push(socket->outbox, &socket->batch);
+    socket->known_room = socket->opened ? weft_outbox_room(socket->outbox) : 0;
     weft_loop_unlock(socket->channel.loop);
     return status;
 }

@@ -52,6 +52,7 @@ struct weft_websocket {
     _Atomic bool sending;
     weft_message_writer writer;
     weft_batch *batch;
+    size_t known_room; /* In the outbox after the last send, if the socket was open by then. */
 };
 
 /* Connects, unless the socket has begun to. A blocked caller skips the dispatcher's line. */

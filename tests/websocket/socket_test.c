@@ -57,6 +57,18 @@ static void messages_of_every_size_come_back(void **state)
     weft_websocket_release(socket);
 }
 
+static void a_burst_leaves_though_the_user_never_waits(void **state)
+{
+    fixture *f = *state;
+    test_peer *peer = peer_add(f->server, (peer_script){0});
+    weft_websocket *socket = socket_open(f);
+    for (size_t i = 0; i < 600; i++)
+        assert_ok(weft_websocket_send(socket, WEFT_MESSAGE_TEXT, (weft_slice){"message", i % 8}));
+    for (size_t i = 0; i < 600; i++)
+        assert_true(weft_slice_equal(peer_await(peer, i).payload, (weft_slice){"message", i % 8}));
+    weft_websocket_release(socket);
+}
+
 static void compresses_from_1024_bytes_on_the_agreed_terms(void **state)
 {
     fixture *f = *state;
@@ -361,6 +373,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         OVER_HTTP1(messages_of_every_size_come_back),
         OVER_HTTP1_TLS(messages_of_every_size_come_back),
+        OVER_HTTP1(a_burst_leaves_though_the_user_never_waits),
         OVER_HTTP1(compresses_from_1024_bytes_on_the_agreed_terms),
         OVER_HTTP1(bad_arguments_leave_the_socket_usable),
         OVER_HTTP1(works_through_a_queue),
