@@ -134,6 +134,7 @@ static weft_status close_socket(weft_websocket *socket, int32_t code, weft_slice
         return WEFT_ERR_FORKED;
     weft_websocket_start(socket, wait);
     send_close(socket, code, reason);
+    weft_inbox_attend(socket);
     weft_status status = WEFT_OK;
     while (status == WEFT_OK && !socket->ended)
         status = weft_websocket_await(socket, &socket->on_ended, wait);

@@ -8,7 +8,7 @@
 
 #define PATROL_INTERVAL (50 * WEFT_MILLISECOND)
 #define READ_AHEAD_BYTES WEFT_MIB
-/* Enough to find the server's close frame behind all that the network can hold. */
+/* The server may need us to read before it takes our close frame, or we can find its own. */
 #define CLOSING_READ_AHEAD_BYTES (16 * WEFT_MIB)
 
 static void reject(weft_websocket *socket, const weft_violation *violation)
@@ -114,7 +114,8 @@ void weft_inbox_attend(weft_websocket *socket)
             weft_timer_set(loop, &inbox->patrol, loop->now + PATROL_INTERVAL);
         return;
     }
-    inbox->backlog_limit = socket->outbox->stopped ? CLOSING_READ_AHEAD_BYTES : READ_AHEAD_BYTES;
+    bool ending = socket->outbox->stopped || socket->outbox->sealed;
+    inbox->backlog_limit = ending ? CLOSING_READ_AHEAD_BYTES : READ_AHEAD_BYTES;
     if (weft_buffer_length(&inbox->backlog) < inbox->backlog_limit) {
         inbox->busy = true;
         weft_channel_hold(&socket->channel);

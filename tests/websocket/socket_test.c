@@ -200,6 +200,18 @@ static void reading_ahead_is_bounded_and_excuses_a_late_pong(void **state)
     weft_websocket_release(socket);
 }
 
+static void a_close_gets_past_answers_that_nobody_receives(void **state)
+{
+    fixture *f = *state;
+    peer_add(f->server, (peer_script){.echoes = true});
+    weft_websocket *socket = socket_open(f);
+    weft_slice message = scratch_pattern(WEFT_MIB);
+    for (int i = 0; i < 15; i++)
+        assert_ok(weft_websocket_send(socket, WEFT_MESSAGE_BINARY, message));
+    assert_ok(weft_websocket_close(socket, 1000, WEFT_ABSENT));
+    weft_websocket_release(socket);
+}
+
 static void answered_pings_keep_the_socket(void **state)
 {
     fixture *f = *state;
@@ -380,6 +392,7 @@ int main(void)
         OVER_HTTP1(a_full_queue_pushes_back_and_pongs_go_first),
         OVER_HTTP1(pings_and_the_close_are_answered_while_the_user_is_away),
         OVER_HTTP1(reading_ahead_is_bounded_and_excuses_a_late_pong),
+        OVER_HTTP1(a_close_gets_past_answers_that_nobody_receives),
         OVER_HTTP1(answered_pings_keep_the_socket),
         OVER_HTTP1(a_missing_pong_fails_the_socket),
         OVER_HTTP1(an_unanswered_close_times_out),
