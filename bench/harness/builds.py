@@ -9,15 +9,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from .system import BENCH, BUILD, CORES, ROOT, BenchError, install, run
+from .system import BENCH, BUILD, ROOT, BenchError, install, run, shared_script
 
 DRIVERS = BENCH / "drivers"
-PREFIX = BUILD / "prefix"
-WEFT_PACKAGES = (
-    *("build-essential", "autoconf", "automake", "libtool", "pkg-config", "libnghttp2-dev"),
-    *("libssl-dev", "zlib1g-dev", "libbrotli-dev", "libzstd-dev", "libpsl-dev", "libidn2-dev"),
-    *("libsqlite3-dev", "libisal-dev", "libcmocka-dev"),
-)
+PREFIX = BUILD / "weft" / "prefix"
 
 
 @dataclass(frozen=True)
@@ -54,15 +49,8 @@ def _c_driver(name: str, source: str, flags: list[str]) -> list[str]:
 @cache
 def weft_environment() -> dict[str, str]:
     """Installs weft, with its default flags, and returns the variables that find it."""
-    install(*WEFT_PACKAGES)
-    env = {key: value for key, value in os.environ.items() if not key.endswith("FLAGS")}
-    directory = BUILD / "weft"
-    directory.mkdir(parents=True, exist_ok=True)
-    if not (ROOT / "configure").exists():
-        run("autoreconf", "-i")
-    if not (directory / "Makefile").exists():
-        run(ROOT / "configure", f"--prefix={PREFIX}", cwd=directory, env=env)
-    run("make", f"-j{len(CORES)}", "install", cwd=directory, env=env)
+    shared_script("need_library_packages")
+    shared_script("build_in", str(PREFIX.parent.relative_to(ROOT)))
     return {"PKG_CONFIG_PATH": f"{PREFIX}/lib/pkgconfig", "LD_LIBRARY_PATH": f"{PREFIX}/lib"}
 
 

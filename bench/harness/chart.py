@@ -28,14 +28,14 @@ def draw(ratios: list[Ratio]) -> str:
 
     parts = [
         _rect(0, 0, WIDTH, bottom + 12, "white"),
-        _text(12, 22, "weft against the best peer: to the right of 1× is better"),
+        _text(12, 22, "weft against the best peer: to the right of 1x is better"),
     ]
     for x, width, colour, label in ((500, 12, MET, "target met"), (610, 12, MISSED, "missed")):
         parts += [_rect(x, 12, width, 12, colour), _text(x + 18, 22, label)]
     parts += [_rect(705, 9, 2, 18, INK), _text(713, 22, "target")]
     for value in (2.0**power for power in range(low, high + 1)):
         parts.append(_rect(x_of(value), TOP - 4, 1, bottom - TOP + 4, GRID))
-        parts.append(_text(x_of(value), TOP - 10, f"{value:g}×", "middle"))
+        parts.append(_text(x_of(value), TOP - 10, f"{value:g}x", "middle"))
     for index, (ratio, target) in enumerate(bars):
         y = TOP + PITCH * index
         start, end = sorted((x_of(1), x_of(ratio.ratio)))
@@ -43,7 +43,7 @@ def draw(ratios: list[Ratio]) -> str:
             _text(LEFT - 10, y + 13, f"{ratio.row.key}, {ratio.interface}, {ratio.metric}", "end"),
             _rect(start, y + 3, end - start, 12, MISSED if ratio.missed else MET),
             _rect(x_of(target) - 1, y, 2, 18, INK),
-            _text(WIDTH - RIGHT + 12, y + 13, f"{ratio.ratio:.2f}× {ratio.peer}"),
+            _text(WIDTH - RIGHT + 12, y + 13, f"{ratio.ratio:.2f}x {ratio.peer}"),
         ]
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{bottom + 12}" '

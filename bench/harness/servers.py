@@ -135,7 +135,7 @@ class Servers:
         return self._start_daemon(["h2o", "-c", path], port, version)
 
     def _nginx(self, name: str) -> Server:
-        install("nginx")
+        install("nginx-light")
         port, path = _free_port(), self._directory / f"{name}.conf"
         variant = NGINX_VARIANTS[name]
         path.write_text(NGINX_CONFIG.format(name=name, port=port, variant=variant, body="x" * KIB))

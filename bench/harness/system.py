@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent.parent
@@ -83,20 +84,15 @@ def start(
     return process
 
 
-def _installed(package: str) -> bool:
-    query = ["dpkg-query", "-W", "-f=${db:Status-Status}", package]
-    return subprocess.run(query, capture_output=True, check=False).stdout.startswith(b"installed")
+def shared_script(*call: str) -> None:
+    """Calls a function of scripts/common.sh, in the foreground, where sudo can ask its question."""
+    shell = ["bash", "-euo", "pipefail", "-c", 'source scripts/common.sh; "$@"', "bench", *call]
+    # Without the user's compiler flags, weft is built as it ships.
+    env = {key: value for key, value in os.environ.items() if not key.endswith("FLAGS")}
+    if subprocess.run(shell, cwd=ROOT, env=env, stdout=sys.stderr, check=False).returncode != 0:
+        raise BenchError(f"{shlex.join(call)} failed")
 
 
+@cache
 def install(*packages: str) -> None:
-    """Installs the Debian packages that are missing."""
-    missing = [package for package in packages if not _installed(package)]
-    if not missing:
-        return
-    say(f"installing {' '.join(missing)}")
-    apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-oDPkg::Lock::Timeout=300"]
-    if os.geteuid() != 0:
-        apt.insert(0, "sudo")
-    for action in (["update"], ["install", "-y", "--no-install-recommends", *missing]):
-        if subprocess.run(apt + action, stdout=sys.stderr, check=False).returncode != 0:
-            raise BenchError(f"cannot install {' '.join(missing)}")
+    shared_script("need_packages", *packages)

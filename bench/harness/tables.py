@@ -18,7 +18,7 @@ def _spread(figure: list[float] | None, scale: float) -> str:
     if figure is None:
         return ""
     median, least, most = (_number(value * scale) for value in figure)
-    return median if least == most else f"{median} ({least}–{most})"
+    return median if least == most else f"{median} ({least}-{most})"
 
 
 def figures(row: Row, result: Result) -> str:

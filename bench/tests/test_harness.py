@@ -105,7 +105,7 @@ class Report(unittest.TestCase):
         self.assertRegex(text, r"(?s)^before\n.*\| 5\.00 .*Not measured: h2-get.*\nafter\n$")
         self.assertNotIn("stale", text)
         picture = ElementTree.parse(self.page.with_suffix(".svg"))
-        self.assertIn("5.00× okhttp", picture.getroot().itertext())
+        self.assertIn("5.00x okhttp", picture.getroot().itertext())
         report.write(self.page, {"h2-enqueue": self.measured})
         self.assertEqual(self.page.read_text(), text)
 
