@@ -240,7 +240,8 @@ weft_status weft_chain_forward(weft_chain *chain, weft_request *request)
 /* A copy for the stages above to change, which takes the body. */
 static weft_status pass_up(weft_chain *chain, weft_response *response)
 {
-    if (chain->network && !chain->last_child)
+    /* A child that went on would use the next attempt's connection, to whatever origin. */
+    if (chain->network && !(chain->last_child && chain->last_child->delivered))
         return fail_call(
             chain,
             weft_error_format(WEFT_ERR_STATE, "a network interceptor answered without proceeding"));

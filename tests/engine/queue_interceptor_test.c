@@ -156,6 +156,28 @@ static void only_an_application_interceptor_may_override_settings(void **state)
     assert_answer(outcome_of_event(next_event(f->queue)), 302, "");
 }
 
+static void a_network_interceptors_unstarted_call_never_reaches_another_origin(void **state)
+{
+    fixture *f = *state;
+    fixture_other(f, (server_options){0});
+    fixture_set(f, add_queue_network_interceptor, f->queue, NETWORK);
+    fixture_submit(f, "/", CALL);
+    weft_chain *chain = expect_event(f->queue, WEFT_EVENT_INTERCEPT, NETWORK);
+    weft_call *child = child_of(chain);
+    weft_response_builder *builder = weft_response_builder_new(NULL);
+    weft_response_builder_set_status(builder, 302, WEFT_ABSENT);
+    weft_response_builder_set_header(builder, WEFT_TEXT("Location"),
+                                     weft_str(server_url(f->other, "/")));
+    weft_response *redirect;
+    assert_ok(weft_response_builder_build(builder, &redirect, NULL));
+    assert_status(weft_chain_finish(chain, redirect), WEFT_ERR_STATE);
+    weft_response_release(redirect);
+    weft_chain_release(chain);
+    assert_failure(pending_finish(pending_execute(child)), WEFT_ERR_STATE);
+    assert_failure(outcome_of_event(next_event(f->queue)), WEFT_ERR_STATE);
+    assert_int_equal(server_count(f->other, SERVER_CONNECTIONS), 0);
+}
+
 static void an_interceptor_may_race_two_children(void **state)
 {
     fixture *f = *state;
@@ -253,6 +275,7 @@ int main(void)
         OVER_HTTP1(a_call_that_failed_as_not_sent_sends_nothing_later),
         OVER_HTTP1(a_failure_of_ones_own_keeps_the_calls_verdict),
         OVER_HTTP1(only_an_application_interceptor_may_override_settings),
+        OVER_HTTP1(a_network_interceptors_unstarted_call_never_reaches_another_origin),
         OVER_BOTH(an_interceptor_may_race_two_children),
         OVER_BOTH(a_response_body_can_be_rewritten_as_it_streams),
         OVER_HTTP1(cancel_reaches_a_body_that_an_interceptor_made),
