@@ -178,6 +178,25 @@ static void a_bounded_line_refuses_only_calls_that_would_wait(void **state)
     assert_no_event(f->queue);
 }
 
+static void a_long_line_over_many_hosts_can_be_canceled(void **state)
+{
+    fixture *f = *state;
+    enum {
+        CALLS = 20000
+    };
+    serve_gates(f);
+    assert_ok(weft_dispatcher_set_max_calls(dispatcher_of(f), 1));
+    for (int host = 0; host < CALLS / 2; host++)
+        submit_held(f, scratch_printf("h%d.test", host), 1, 2);
+    server_await(f->server, SERVER_HELD, 1);
+    assert_counts(f, 1, CALLS - 1);
+    weft_dispatcher_cancel_all(dispatcher_of(f));
+    assert_counts(f, 0, 0);
+    for (int i = 0; i < CALLS; i++)
+        weft_error_release(expect_event(f->queue, WEFT_EVENT_FAILURE, 1));
+    assert_int_equal(server_count(f->server, SERVER_CONNECTIONS), 1);
+}
+
 static void a_redirect_keeps_the_first_hosts_slot(void **state)
 {
     fixture *f = *state;
@@ -307,6 +326,7 @@ int main(void)
         OVER_BOTH(raising_a_limit_promotes_and_lowering_stops_nothing),
         OVER_BOTH(synchronous_calls_count_but_take_no_slot),
         OVER_HTTP1(a_bounded_line_refuses_only_calls_that_would_wait),
+        OVER_HTTP1(a_long_line_over_many_hosts_can_be_canceled),
         OVER_HTTP1(a_redirect_keeps_the_first_hosts_slot),
         OVER_BOTH(an_enqueued_call_holds_its_slot_until_its_callback_returns),
         OVER_BOTH(a_submitted_call_holds_its_slot_while_its_reader_waits),
