@@ -40,7 +40,8 @@ WEFT_API weft_status weft_call_enqueue(weft_call *call, weft_callback_fn *callba
 /**
  * Starts the call when the dispatcher has room. Exactly one WEFT_EVENT_RESPONSE or
  * WEFT_EVENT_FAILURE with `tag` follows on `queue`. The call holds its slot until its body has
- * arrived, is released, or has sat unread for 250 ms.
+ * arrived, is released, or has sat unread for 250 ms. It also lends the slot out while it waits for
+ * a queue's hook, or has waited that long for you to write to its sink.
  * Errors: WEFT_ERR_STATE, WEFT_ERR_QUEUE_FULL; WEFT_ERR_INVALID for a queue of an unrelated client.
  *   No event follows an error.
  */

@@ -21,6 +21,7 @@ typedef struct weft_trace {
     int64_t read_at; /* When the body was last read; WEFT_NEVER while a reader waits. */
     uint64_t bytes_sent, bytes_received;
     weft_phase phase;
+    bool starved;        /* The request waits for the user to write more of its body. */
     weft_error *failure; /* The current attempt's, also after the response was delivered. */
 
     weft_attempt *attempt; /* The current one. Before the first, a blank that nobody will see. */

@@ -220,7 +220,8 @@ static void on_patience(weft_timer *timer)
     weft_loop *loop = call->scope.loop;
     int64_t read_at = WEFT_MIN(call->trace.read_at, loop->now);
     if (!call->delivered) {
-        if (call->trace.phase < WEFT_PHASE_REQUEST)
+        if (call->trace.phase < WEFT_PHASE_REQUEST ||
+            (call->trace.phase == WEFT_PHASE_REQUEST && call->trace.starved))
             lend(call, true);
     } else if (loop->now - read_at < PATIENCE) {
         weft_timer_set(loop, timer, read_at + PATIENCE);

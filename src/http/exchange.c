@@ -311,6 +311,7 @@ static void on_upload_ready(weft_upload *upload, bool waited)
     weft_exchange *exchange = WEFT_OWNER(upload, weft_exchange, upload);
     weft_codec *codec = exchange->codec;
     note_activity(exchange);
+    exchange->scope->trace->starved = false;
     if (upload->error) {
         fail(exchange, weft_error_retain(upload->error));
         return;
@@ -400,8 +401,13 @@ weft_status weft_exchange_next_piece(weft_exchange *exchange, weft_slice *piece)
         return WEFT_AGAIN;
     weft_status status = weft_upload_peek(&exchange->upload);
     *piece = exchange->upload.piece;
-    if (status < 0)
+    if (status < 0) {
         fail(exchange, weft_error_retain(exchange->upload.error));
+    } else if (status == WEFT_AGAIN && !exchange->has_head) {
+        /* The body's writer may be waiting for another call. */
+        exchange->scope->trace->starved = true;
+        exchange->scope->ops->lend_slot(exchange->scope);
+    }
     return status;
 }
 

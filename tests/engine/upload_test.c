@@ -199,6 +199,20 @@ static void a_queue_producer_gets_a_new_sink_and_the_old_is_cut_off(void **state
     expect_event(f->queue, WEFT_EVENT_RETIRED, 2);
 }
 
+static void a_queue_producer_may_wait_for_a_call_with_every_slot_taken(void **state)
+{
+    fixture *f = *state;
+    assert_ok(weft_dispatcher_set_max_calls(weft_client_dispatcher(f->client), 1));
+    weft_body *body;
+    assert_ok(weft_body_new_queue_producer(f->queue, 2, WEFT_ABSENT, -1, &body));
+    submit(fixture_post(f, "/", body, 0), f->queue, 1);
+    weft_sink *sink = expect_event(f->queue, WEFT_EVENT_PRODUCE, 2);
+    fixture_submit(f, "/nested", 3);
+    weft_response_release(expect_event(f->queue, WEFT_EVENT_RESPONSE, 3));
+    finish(sink);
+    weft_response_release(expect_event(f->queue, WEFT_EVENT_RESPONSE, 1));
+}
+
 static void one_calls_response_can_be_anothers_request(void **state)
 {
     fixture *f = *state;
@@ -223,7 +237,7 @@ static void one_calls_response_can_be_anothers_request(void **state)
 static void an_early_response_ends_the_upload(void **state)
 {
     fixture *f = *state;
-    const test_fault endings[] = {FAULT_STALL, FAULT_CLOSE, FAULT_RESET_STREAM};
+    const test_fault endings[] = {FAULT_STALL, FAULT_CLOSE, FAULT_TCP_RESET, FAULT_RESET_STREAM};
     const char *content = scratch_pattern(LARGE).data;
     for (size_t i = 0; i < WEFT_COUNT(endings); i++) {
         server_add(f->server,
@@ -363,6 +377,7 @@ int main(void)
         OVER_BOTH(a_bad_trailer_fails_the_body),
         OVER_BOTH(a_producer_runs_again_for_a_redirect),
         OVER_BOTH(a_queue_producer_gets_a_new_sink_and_the_old_is_cut_off),
+        OVER_BOTH(a_queue_producer_may_wait_for_a_call_with_every_slot_taken),
         OVER_BOTH(one_calls_response_can_be_anothers_request),
         OVER_ALL(an_early_response_ends_the_upload),
         OVER_BOTH(an_early_response_tells_a_blocked_writer),
