@@ -23,8 +23,8 @@ typedef struct option {
     const char *argument; /* Its name in the help, or NULL if the flag takes none. */
     const char *help;
     option_type type;
-    size_t offset;
-    int variant;
+    uint32_t offset;
+    int64_t variant;
 } option;
 
 /* NULL if there is no such flag. */

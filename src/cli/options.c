@@ -43,7 +43,7 @@ static int64_t parse_number(const option *flag, const char *value)
     if (errno || end == value || end[suffix ? 1 : 0] || number < flag->variant ||
         __builtin_mul_overflow(number, unit, &number))
         die(EXIT_USAGE, "--%s needs a whole number from %d up, not \"%s\"", flag->name,
-            flag->variant, value);
+            (int)flag->variant, value);
     return number;
 }
 
@@ -86,9 +86,9 @@ static void set_without_value(options *parsed, const option *flag, bool on)
     if (flag->type == OPTION_SWITCH)
         *(bool *)member = on;
     else if (flag->type == OPTION_CHOICE)
-        *(int32_t *)member = flag->variant;
+        *(int32_t *)member = (int32_t)flag->variant;
     else if (flag->type == OPTION_LIST)
-        item_list_add(member, NULL, flag->variant);
+        item_list_add(member, NULL, (int)flag->variant);
 }
 
 /* The next word is the value, unless one was attached to the flag. */
@@ -102,7 +102,7 @@ static void set_with_value(parser *from, const option *flag, const char *value)
     if (flag->type == OPTION_STRING)
         *(const char **)member = value;
     else if (flag->type == OPTION_LIST)
-        item_list_add(member, value, flag->variant);
+        item_list_add(member, value, (int)flag->variant);
     else if (flag->type == OPTION_NUMBER)
         *(int64_t *)member = parse_number(flag, value);
     else if (flag->type == OPTION_SECONDS)

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -20,6 +21,12 @@ static struct {
     int error;
     bool used_terminal;
 } standard_output;
+
+/* The first device that is named, such as /dev/null, stays open for every URL that names it. */
+static struct {
+    const char *path;
+    int fd;
+} device = {NULL, -1};
 
 /* Returns 0 or an errno. */
 static int write_all(int fd, weft_slice bytes)
@@ -111,12 +118,24 @@ bool output_open(output *to, outcome *result)
 {
     if (!to->path || to->fd >= 0)
         return true;
+    if (device.path && strcmp(to->path, device.path) == 0) {
+        to->fd = device.fd;
+        return true;
+    }
     /* A name that the user did not type must not lead out of the folder through a link. */
     int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | (to->remote_name.data ? O_NOFOLLOW : 0);
     to->fd = open(to->path, flags, 0666);
     if (to->fd < 0 && errno == ELOOP && to->remote_name.data)
         return outcome_fail(result, EXIT_WRITE, "-O does not write through the link %s", to->path);
-    return check(to->fd < 0 ? errno : 0, to->path, result);
+    if (to->fd < 0)
+        return check(errno, to->path, result);
+    struct stat file;
+    if (!device.path && !to->remote_name.data && fstat(to->fd, &file) == 0 &&
+        S_ISCHR(file.st_mode)) {
+        device.path = to->path;
+        device.fd = to->fd;
+    }
+    return true;
 }
 
 bool output_write(output *to, weft_slice bytes, outcome *result)
@@ -139,7 +158,7 @@ bool output_write_body(output *to, weft_slice bytes, outcome *result)
 
 void output_close(output *to, outcome *result)
 {
-    if (to->path && to->fd >= 0 && close(to->fd) != 0)
+    if (to->path && to->fd >= 0 && to->fd != device.fd && close(to->fd) != 0)
         check(errno, to->path, result);
     text_free(&to->remote_name);
     *to = (output){0};

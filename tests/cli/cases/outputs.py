@@ -9,7 +9,7 @@ from harness.catalog import case, case_for_each
 from harness.check import expect, expect_equal
 from harness.http1 import Http1
 from harness.pages import BOTH_VERSIONS, Page, Protocol, moved
-from harness.payload import noise, text
+from harness.payload import noise, numbered_paths, text
 from harness.replies import CHUNKED, LAST_CHUNK, chunks, head, redirect, reply
 from harness.scene import Scene
 from harness.server import LOOPBACK
@@ -29,6 +29,14 @@ def outputs_pair_with_urls_in_order(scene: Scene) -> None:
     scene.run(*urls, "-o", "first", "-O", "-o", "-", "-O").expect_success(b"/c/d")
     saved = [scene.file(name).read_bytes() for name in ("first", "b.txt", "empty")]
     expect_equal("files", saved, [b"/a", b"/dir/b.txt?query", b""])
+
+
+@case
+def device_is_shared_by_the_urls_that_name_it(scene: Scene) -> None:
+    outputs = [word for path in ("/dev/null", "file", "/dev/full") * 2 for word in ("-o", path)]
+    result = scene.run("-w", "%{exitcode} ", *outputs, *scene.site().urls(numbered_paths(6)))
+    expect_equal("exit codes", result.stdout, b"0 0 23 0 0 23 ")
+    expect_equal("file", scene.file("file").read_bytes(), b"/4")
 
 
 @case
