@@ -19,3 +19,4 @@ core_sources += src/base/user_data.c
 core_sources += src/base/user_data.h
 core_sources += src/base/utf8.c
 core_sources += src/base/utf8.h
+core_sources += src/base/openssl.h

@@ -1,6 +1,8 @@
 /* Opening the disk tier, and reading from it. */
 #include "cache/disk.h"
 
+#include "base/openssl.h"
+
 #include <fcntl.h>
 #include <openssl/crypto.h>
 #include <openssl/err.h>
@@ -80,7 +82,7 @@ weft_error *weft_disk_open(weft_disk **out, weft_slice path, uint64_t max_bytes)
     *disk = (weft_disk){.max_bytes = WEFT_MIN(max_bytes, INT64_MAX),
                         .mutex = PTHREAD_MUTEX_INITIALIZER};
     weft_error *error = weft_directory_init(&disk->directory, path);
-    OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL);
+    weft_openssl_prepare();
     if (!error && !(disk->sha256 = EVP_MD_fetch(NULL, "SHA256", NULL))) {
         ERR_clear_error();
         error = weft_error_format(WEFT_ERR_SYSTEM, "OpenSSL has no SHA-256 for the cache");

@@ -1,5 +1,7 @@
 #include "websocket/handshake.h"
 
+#include "base/openssl.h"
+
 #include <errno.h>
 #include <openssl/evp.h>
 #include <openssl/sha.h>
@@ -22,6 +24,7 @@ static weft_error *add_key(weft_upgrade *upgrade)
         return weft_error_errno(WEFT_ERR_SYSTEM, errno, "cannot make a WebSocket key");
     EVP_EncodeBlock((unsigned char *)key, nonce, sizeof nonce);
     weft_slice_copy_to(key + KEY_LENGTH, WEFT_TEXT(KEY_SUFFIX));
+    weft_openssl_prepare();
     if (!SHA1((unsigned char *)key, sizeof key - 1, digest))
         return weft_error_format(WEFT_ERR_SYSTEM, "cannot hash the WebSocket key with SHA-1");
     EVP_EncodeBlock((unsigned char *)upgrade->accept, digest, sizeof digest);

@@ -1,5 +1,7 @@
 #include "net/tls/context.h"
 
+#include "base/openssl.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <openssl/err.h>
@@ -140,8 +142,7 @@ static weft_error *set_policy(SSL_CTX *ssl, const weft_tls_settings *settings)
 
 static weft_error *load(weft_tls_context *context)
 {
-    /* OpenSSL's clean-up at exit would free its state under threads that are still running. */
-    OPENSSL_init_ssl(OPENSSL_INIT_NO_ATEXIT, NULL);
+    weft_openssl_prepare();
     ERR_clear_error();
     context->ssl = SSL_CTX_new(TLS_client_method());
     context->bio_method = weft_tls_bio_method_new();

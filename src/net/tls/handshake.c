@@ -142,9 +142,9 @@ static weft_error *prepare(weft_tls_stream *stream)
 /* Without the lock. True once the handshake has ended, well or badly. */
 static bool compute(weft_tls_stream *stream)
 {
-    ERR_clear_error();
     if (!stream->ssl && (stream->failure = prepare(stream)))
         return true;
+    ERR_clear_error();
     int result = SSL_do_handshake(stream->ssl);
     if (result != 1 && SSL_get_error(stream->ssl, result) == SSL_ERROR_WANT_READ)
         return false;

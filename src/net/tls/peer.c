@@ -1,5 +1,7 @@
 #include "net/tls/peer.h"
 
+#include "base/openssl.h"
+
 #include <arpa/inet.h>
 #include <errno.h>
 #include <openssl/err.h>
@@ -63,6 +65,7 @@ weft_error *weft_pin_from_file(const char *path, weft_pin *pin)
     FILE *file = fopen(path, "rbe");
     if (!file)
         return weft_error_errno(WEFT_ERR_FILE, errno, "could not read the pinned key %s", path);
+    weft_openssl_prepare();
     X509_PUBKEY *key = PEM_read_X509_PUBKEY(file, NULL, NULL, "");
     if (!key && fseek(file, 0, SEEK_SET) == 0)
         key = d2i_X509_PUBKEY_fp(file, NULL);
