@@ -104,6 +104,21 @@ static void a_failed_handshake_moves_on_to_the_next_address(void **state)
     assert_dial_failure(get_at(f, "b.weft.test"), WEFT_ERR_CERTIFICATE, WEFT_PHASE_TLS, "expired");
 }
 
+static void an_address_that_connects_but_never_answers_goes_last(void **state)
+{
+    fixture *f = *state;
+    fixture_other(f, (server_options){.address = "127.0.0.2",
+                                      .port = server_port(f->server),
+                                      .otherwise.instead = FAULT_TCP_RESET});
+    override(f, "a.test", "127.0.0.2, 127.0.0.1");
+    CONFIGURE(f, set_fast_fallback, false);
+    for (int round = 0; round < 2; round++) {
+        assert_answer(get_at(f, "a.test"), 200, "");
+        assert_int_equal(server_count(f->other, SERVER_CONNECTIONS), 1);
+        drop_connections(f);
+    }
+}
+
 static void says_who_refused(void **state)
 {
     fixture *f = *state;
@@ -225,6 +240,7 @@ int main(void)
         OVER_HTTP1(ip_versions_take_turns),
         OVER_HTTP1(a_refusing_address_goes_last_for_a_minute),
         OVER_HTTP1(a_failed_handshake_moves_on_to_the_next_address),
+        OVER_HTTP1(an_address_that_connects_but_never_answers_goes_last),
         OVER_HTTP1(says_who_refused),
         OVER_HTTP1(the_connect_timeout_spans_tcp_and_tls),
         OVER_HTTP1(speaks_over_a_unix_socket),

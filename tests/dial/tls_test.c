@@ -70,6 +70,17 @@ static void trusts_a_directory_or_memory(void **state)
     assert_answer(fixture_get(f, "/"), 200, "");
 }
 
+static void trusts_an_intermediate_without_its_root(void **state)
+{
+    fixture *f = *state;
+    const test_certificate *middle = certificate_new((certificate_options){.authority = true});
+    CONFIGURE(f, set_ca_file, weft_str(middle->file));
+    assert_failure(fixture_get(f, "/"), WEFT_ERR_CERTIFICATE);
+    certificate_options leaf = {.names = "IP:127.0.0.1", .issuer = middle};
+    fixture_serve(f, (server_options){.certificate = certificate_new(leaf)});
+    assert_answer(fixture_get(f, "/"), 200, "");
+}
+
 static void trusts_a_file_as_windows_saves_it(void **state)
 {
     fixture *f = *state;
@@ -338,6 +349,7 @@ int main(void)
         OVER_HTTP2_TLS(trusts_the_system_as_the_environment_describes_it),
         OVER_HTTP2_TLS(own_authorities_replace_the_systems_unless_it_is_kept),
         OVER_HTTP2_TLS(trusts_a_directory_or_memory),
+        OVER_HTTP2_TLS(trusts_an_intermediate_without_its_root),
         OVER_HTTP2_TLS(trusts_a_file_as_windows_saves_it),
         OVER_HTTP2_TLS(describes_the_handshake_also_when_resumed),
         OVER_HTTP2_TLS(names_the_server_unless_by_address),
