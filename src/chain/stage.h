@@ -28,7 +28,9 @@ typedef struct weft_stage_ops {
 /* In the order of the chain. All but the two kinds of interceptor hold one stage at most. */
 typedef enum weft_place {
     WEFT_PLACE_APPLICATION,
+    WEFT_PLACE_BACKOFF,
     WEFT_PLACE_FOLLOW_UP,
+    WEFT_PLACE_RECORDING,
     WEFT_PLACE_BRIDGE, /* Below it, `call->current` is the call's alone and may be changed. */
     WEFT_PLACE_COOKIES,
     WEFT_PLACE_CACHE,

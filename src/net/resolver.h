@@ -5,6 +5,7 @@
 #include "http/prompt.h"
 
 typedef struct weft_resolver weft_resolver;
+struct weft_network;
 
 typedef struct weft_resolver_ops {
     /*
@@ -20,6 +21,12 @@ typedef struct weft_resolver_ops {
 
     /* With or without a lock. */
     void (*destroy)(weft_resolver *resolver);
+
+    /*
+     * For one that uses the network itself, else NULL: gives a new resolver to take its place in
+     * `network`, which is being sealed and which it may not retain. NULL without memory.
+     */
+    weft_resolver *(*bind)(weft_resolver *resolver, const struct weft_network *network);
 } weft_resolver_ops;
 
 /* Concurrent calls share its answers, but they are not cached. */

@@ -137,6 +137,15 @@ weft_slice weft_network_realm(const weft_network *network, bool secure)
     return (weft_slice){(const char *)realm, *realm ? sizeof *realm : 0};
 }
 
+static weft_error *bind_resolver(weft_network *network)
+{
+    weft_resolver *resolver = network->resolver;
+    if (!resolver || !resolver->ops->bind)
+        return NULL;
+    weft_network_set_resolver(network, resolver->ops->bind(resolver, network));
+    return network->resolver ? NULL : weft_error_nomem();
+}
+
 weft_error *weft_network_seal(weft_network *network)
 {
     if (!is_complete(network))
@@ -146,7 +155,9 @@ weft_error *weft_network_seal(weft_network *network)
                                  "a client for public addresses only cannot use a Unix socket");
     compute_realms(network);
     weft_error *error = weft_tls_context_check(network->tls);
-    return error ? error : weft_tls_context_check(network->proxy_tls);
+    if (!error)
+        error = weft_tls_context_check(network->proxy_tls);
+    return error ? error : bind_resolver(network);
 }
 
 bool weft_network_equal(const weft_network *a, const weft_network *b)
