@@ -18,20 +18,6 @@ uint32_t weft_checksum(uint32_t checksum, weft_slice bytes)
 #endif
 }
 
-void weft_number_append(weft_buffer *out, uint64_t number, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        weft_buffer_append_byte(out, (char)(number >> 8 * i));
-}
-
-uint64_t weft_number_read(const char *bytes, size_t size)
-{
-    uint64_t number = 0;
-    for (size_t i = 0; i < size; i++)
-        number |= (uint64_t)(unsigned char)bytes[i] << 8 * i;
-    return number;
-}
-
 static uint32_t block_checksum(const weft_content_file *file, uint64_t offset)
 {
     const char *checksums = weft_buffer_slice(&file->checksums).data;

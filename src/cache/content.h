@@ -2,6 +2,8 @@
 #ifndef WEFT_CACHE_CONTENT_H
 #define WEFT_CACHE_CONTENT_H
 
+#include <endian.h>
+
 #include "cache/range.h"
 #include "http/source.h"
 
@@ -37,8 +39,18 @@ static inline uint64_t weft_content_checksums_size(uint64_t length)
 uint32_t weft_checksum(uint32_t checksum, weft_slice bytes);
 
 /* Numbers on disk are little-endian, and `size` bytes long. */
-void weft_number_append(weft_buffer *out, uint64_t number, size_t size);
-uint64_t weft_number_read(const char *bytes, size_t size);
+static inline void weft_number_append(weft_buffer *out, uint64_t number, size_t size)
+{
+    number = htole64(number);
+    weft_buffer_append(out, (weft_slice){(const char *)&number, size});
+}
+
+static inline uint64_t weft_number_read(const char *bytes, size_t size)
+{
+    uint64_t number = 0;
+    memcpy(&number, bytes, size);
+    return le64toh(number);
+}
 
 /* False with errno set. */
 bool weft_content_file_append(weft_content_file *file, weft_slice bytes);

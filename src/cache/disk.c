@@ -179,7 +179,7 @@ weft_entry *weft_disk_find(weft_disk *disk, const weft_cache_key *key, uint32_t 
         !weft_disk_digest(disk, weft_buffer_slice(&key->owner), &owner))
         return NULL;
     weft_entry *newest = NULL;
-    weft_parameters wanted = {{slot, weft_digest_prefix(&url), weft_digest_prefix(&owner)}};
+    weft_parameters wanted = weft_ids_of_key(slot, &url, &owner);
     if (weft_disk_enter(disk) && weft_index_query(&disk->index, WEFT_SQL_FIND, wanted))
         do
             consider_row(disk, key, &owner, &newest);

@@ -75,6 +75,25 @@ static inline int64_t weft_digest_prefix(const weft_digest *digest)
     return (int64_t)weft_number_read(digest->bytes, 8);
 }
 
+/*
+ * A row's id is its slot, a hash of its URL and owner, and a number for its variant. So one descent
+ * of one tree finds the records for a key, and the rows of a slot lie together.
+ */
+enum {
+    WEFT_ID_VARIANT_BITS = 4,
+    WEFT_ID_SLOT_SHIFT = 47
+};
+
+/* The first and last ids of a key's rows. */
+static inline weft_parameters weft_ids_of_key(uint32_t slot, const weft_digest *url,
+                                              const weft_digest *owner)
+{
+    uint64_t hash = (uint64_t)(weft_digest_prefix(url) ^ weft_digest_prefix(owner));
+    hash = hash >> (64 - WEFT_ID_SLOT_SHIFT + WEFT_ID_VARIANT_BITS) << WEFT_ID_VARIANT_BITS;
+    int64_t first = (int64_t)slot << WEFT_ID_SLOT_SHIFT | (int64_t)hash;
+    return (weft_parameters){{first, first | ((1 << WEFT_ID_VARIANT_BITS) - 1)}};
+}
+
 /* Takes the mutex. True if the directory's present index is open. */
 bool weft_disk_enter(weft_disk *disk);
 

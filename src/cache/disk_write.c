@@ -10,8 +10,11 @@
 
 enum {
     MAX_INLINE_BODY = 64 * 1024,
-    ROW_OVERHEAD = 128
+    PAGE_BYTES = 4096,
+    ROW_OVERHEAD = 64
 };
+
+_Static_assert(WEFT_CACHE_MAX_VARIANTS <= 1 << WEFT_ID_VARIANT_BITS, "each variant needs an id");
 
 typedef struct batch {
     weft_disk *disk;
@@ -137,24 +140,63 @@ static bool place_body(batch *work, weft_content *content)
     return code == 0;
 }
 
-/* All rows that one statement deletes are of one slot. False if there were none. */
-static bool delete_rows(batch *work, weft_statement statement, weft_parameters parameters)
+static weft_parameters ids_of_slot(uint32_t slot)
 {
-    weft_index *index = &work->disk->index;
-    if (!weft_index_query(index, statement, parameters))
-        return false;
-    uint32_t slot = (uint32_t)weft_index_number(index, 0) % WEFT_SLOT_COUNT;
-    do
-        doubt_file(work, (uint64_t)weft_index_number(index, 1));
-    while (weft_index_next(index));
-    /* A variant is about to be replaced, and must stay visible if that is never committed. */
-    if (statement != WEFT_SQL_DELETE_VARIANT &&
-        !weft_index_query(index, WEFT_SQL_SLOT_IN_USE, (weft_parameters){{slot}}))
-        weft_slot_set_occupied(&work->disk->directory, slot, false);
-    return true;
+    int64_t first = (int64_t)slot << WEFT_ID_SLOT_SHIFT;
+    return (weft_parameters){{first, first | (((int64_t)1 << WEFT_ID_SLOT_SHIFT) - 1)}};
 }
 
-static bool store(batch *work, weft_change *change, int64_t key)
+/* The rows that one statement deletes are of one slot, which it gives. -1 if there were none. */
+static int32_t delete_rows(batch *work, weft_statement statement, weft_parameters ids,
+                           int64_t argument)
+{
+    weft_index *index = &work->disk->index;
+    int32_t slot = -1;
+    ids.numbers[2] = argument;
+    for (bool row = weft_index_query(index, statement, ids); row; row = weft_index_next(index)) {
+        slot = (uint16_t)((uint64_t)weft_index_number(index, 0) >> WEFT_ID_SLOT_SHIFT);
+        doubt_file(work, (uint64_t)weft_index_number(index, 1));
+    }
+    return slot;
+}
+
+static void vacate_if_empty(batch *work, int32_t slot)
+{
+    if (slot >= 0 &&
+        !weft_index_query(&work->disk->index, WEFT_SQL_IDS, ids_of_slot((uint32_t)slot)))
+        weft_slot_set_occupied(&work->disk->directory, (uint32_t)slot, false);
+}
+
+static int64_t first_free_id(weft_index *index, weft_parameters ids)
+{
+    int64_t id = ids.numbers[0];
+    for (bool row = weft_index_query(index, WEFT_SQL_IDS, ids);
+         row && id < ids.numbers[1] && weft_index_number(index, 0) == id;
+         row = weft_index_next(index))
+        id++;
+    return id;
+}
+
+/* Deletes what a new row replaces, and gives its id. */
+static int64_t make_way(batch *work, uint32_t slot, weft_parameters ids, int64_t variant)
+{
+    if (!weft_slot_occupied(&work->disk->directory, slot)) {
+        /* Any rows in a slot that is not marked were hidden because they are out of date. */
+        delete_rows(work, WEFT_SQL_DELETE_RANGE, ids_of_slot(slot), 0);
+        return ids.numbers[0];
+    }
+    if (delete_rows(work, WEFT_SQL_DELETE_VARIANT, ids, variant) < 0)
+        delete_rows(work, WEFT_SQL_DELETE_SURPLUS, ids, WEFT_CACHE_MAX_VARIANTS - 1);
+    return first_free_id(&work->disk->index, ids);
+}
+
+/* Small records share a page, and what they leave of it is lost too. */
+static uint64_t space_for(uint64_t record)
+{
+    return record < PAGE_BYTES ? PAGE_BYTES / (PAGE_BYTES / record) : record;
+}
+
+static bool store(batch *work, weft_change *change, const weft_digest *url)
 {
     weft_disk *disk = work->disk;
     const weft_entry *entry = change->entry;
@@ -164,28 +206,20 @@ static bool store(batch *work, weft_change *change, int64_t key)
                  weft_disk_digest(disk, entry->variant, &variant) &&
                  weft_record_append(&record, entry, &owner, &variant);
     uint64_t file = entry->content->file.id;
-    uint64_t size = ROW_OVERHEAD + change->url->text.length + weft_buffer_length(&record) +
-                    (file ? entry->content->length : 0);
+    uint64_t size = space_for(ROW_OVERHEAD + weft_buffer_length(&record)) + ROW_OVERHEAD +
+                    change->url->text.length + (file ? entry->content->length : 0);
     ready &= size <= disk->max_bytes;
     if (ready) {
-        weft_parameters row = {{change->slot, key, weft_digest_prefix(&owner),
-                                weft_digest_prefix(&variant), ++work->last_use, (int64_t)size,
-                                (int64_t)file}};
-        weft_parameters surplus = row;
-        surplus.numbers[3] = WEFT_CACHE_MAX_VARIANTS - 1;
-        if (weft_slot_occupied(&disk->directory, change->slot)) {
-            delete_rows(work, WEFT_SQL_DELETE_VARIANT, row);
-            delete_rows(work, WEFT_SQL_DELETE_SURPLUS, surplus);
-        } else {
-            /* Any rows in a slot that is not marked were hidden because they are out of date. */
-            delete_rows(work, WEFT_SQL_DELETE_SLOT, row);
-        }
-        row.bytes = change->url->text;
-        if (weft_index_query(&disk->index, WEFT_SQL_ADD_ENTRY, row))
-            change->row = weft_index_number(&disk->index, 0);
+        int64_t id = make_way(work, change->slot, weft_ids_of_key(change->slot, url, &owner),
+                              weft_digest_prefix(&variant));
+        weft_parameters row = {{id, weft_digest_prefix(url), weft_digest_prefix(&variant),
+                                ++work->last_use, (int64_t)size, (int64_t)file},
+                               change->url->text};
+        weft_index_query(&disk->index, WEFT_SQL_ADD_ENTRY, row);
         weft_index_query(&disk->index, WEFT_SQL_ADD_RECORD,
-                         (weft_parameters){{change->row}, weft_buffer_slice(&record)});
+                         (weft_parameters){{id}, weft_buffer_slice(&record)});
         weft_slot_set_occupied(&disk->directory, change->slot, true);
+        change->row = id;
     }
     weft_buffer_free(&record);
     return ready;
@@ -194,13 +228,11 @@ static bool store(batch *work, weft_change *change, int64_t key)
 static void apply(batch *work, weft_change *change)
 {
     weft_digest url;
-    if (!weft_disk_digest(work->disk, change->url->text, &url)) {
+    if (!weft_disk_digest(work->disk, change->url->text, &url))
         weft_slot_set_occupied(&work->disk->directory, change->slot, false);
-        return;
-    }
-    int64_t key = weft_digest_prefix(&url);
-    if (!change->placed || !store(work, change, key))
-        delete_rows(work, WEFT_SQL_DELETE_URL, (weft_parameters){{change->slot, key}});
+    else if (!change->placed || !store(work, change, &url))
+        vacate_if_empty(work, delete_rows(work, WEFT_SQL_DELETE_URL, ids_of_slot(change->slot),
+                                          weft_digest_prefix(&url)));
 }
 
 static int64_t read_number(weft_index *index, weft_statement statement)
@@ -215,7 +247,9 @@ static uint64_t evict(batch *work)
     weft_index *index = &work->disk->index;
     uint64_t bytes;
     while ((bytes = (uint64_t)read_number(index, WEFT_SQL_TOTAL)) > work->disk->max_bytes) {
-        if (!delete_rows(work, WEFT_SQL_DELETE_OLDEST, (weft_parameters){0})) {
+        int32_t slot = delete_rows(work, WEFT_SQL_DELETE_OLDEST, (weft_parameters){0}, 0);
+        vacate_if_empty(work, slot);
+        if (slot < 0) {
             /* Only damage leaves a size without rows. */
             weft_index_query(index, WEFT_SQL_RECOUNT, (weft_parameters){0});
             return 0;

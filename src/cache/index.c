@@ -10,12 +10,12 @@ enum {
 
 /* Records have a table of their own, so that noting a use does not rewrite one. */
 static const char schema[] =
+    "PRAGMA page_size = 4096;"
     "PRAGMA auto_vacuum = FULL;"
     "PRAGMA journal_mode = WAL;"
     "BEGIN IMMEDIATE;"
-    "CREATE TABLE entries(id INTEGER PRIMARY KEY, slot INTEGER, key INTEGER, owner INTEGER,"
-    " variant INTEGER, used INTEGER, size INTEGER, file INTEGER, url BLOB);"
-    "CREATE INDEX by_key ON entries(slot, key, owner);"
+    "CREATE TABLE entries(id INTEGER PRIMARY KEY, key INTEGER, variant INTEGER,"
+    " used INTEGER, size INTEGER, file INTEGER, url BLOB);"
     "CREATE INDEX by_use ON entries(used);"
     "CREATE INDEX by_file ON entries(file) WHERE file != 0;"
     "CREATE TABLE records(id INTEGER PRIMARY KEY, record BLOB);"
@@ -28,34 +28,33 @@ static const char schema[] =
     "PRAGMA user_version = 1;"
     "COMMIT;";
 
-/* A power cut may then lose the last commits, but leaves the index whole. */
-static const char settings[] = "PRAGMA synchronous = NORMAL;"
+/* No lookup or exit waits for a sync. What a power cut may then damage is only a cache. */
+static const char settings[] = "PRAGMA synchronous = OFF;"
                                "PRAGMA journal_size_limit = 1048576;"
                                "PRAGMA wal_autocheckpoint = 500;"
                                "PRAGMA temp_store = MEMORY;"
                                "PRAGMA cell_size_check = ON;";
 
-#define OF_OWNER " slot = ?1 AND key = ?2 AND owner = ?3"
-#define DELETE_WHERE(condition) "DELETE FROM entries WHERE " condition " RETURNING slot, file"
+#define IN_RANGE " id BETWEEN ?1 AND ?2"
+#define DELETE_WHERE(condition) "DELETE FROM entries WHERE" condition " RETURNING id, file"
 
 static const char *const texts[WEFT_SQL_COUNT] = {
-    [WEFT_SQL_FIND] = "SELECT id, record FROM entries CROSS JOIN records USING(id) WHERE" OF_OWNER,
+    [WEFT_SQL_FIND] = "SELECT id, record FROM records WHERE" IN_RANGE,
     [WEFT_SQL_LIST] = "SELECT key, url FROM entries",
     [WEFT_SQL_TOTAL] = "SELECT bytes FROM total",
     [WEFT_SQL_RECOUNT] = "UPDATE total SET bytes = (SELECT total(size) FROM entries)",
     [WEFT_SQL_LAST_USE] = "SELECT max(used) FROM entries",
-    [WEFT_SQL_SLOT_IN_USE] = "SELECT 1 FROM entries WHERE slot = ?1",
+    [WEFT_SQL_IDS] = "SELECT id FROM entries WHERE" IN_RANGE " ORDER BY id",
     [WEFT_SQL_FILE_IN_USE] = "SELECT 1 FROM entries WHERE file = ?1 AND file != 0",
-    [WEFT_SQL_ADD_ENTRY] = "INSERT INTO entries(slot, key, owner, variant, used, size, file, url)"
-                           " VALUES(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) RETURNING id",
+    [WEFT_SQL_ADD_ENTRY] = "INSERT INTO entries VALUES(?1, ?2, ?3, ?4, ?5, ?6, ?7)",
     [WEFT_SQL_ADD_RECORD] = "INSERT INTO records VALUES(?1, ?2)",
     [WEFT_SQL_TOUCH] = "UPDATE entries SET used = ?2 WHERE id = ?1",
-    [WEFT_SQL_DELETE_SLOT] = DELETE_WHERE("slot = ?1"),
-    [WEFT_SQL_DELETE_URL] = DELETE_WHERE("slot = ?1 AND key = ?2"),
-    [WEFT_SQL_DELETE_VARIANT] = DELETE_WHERE(OF_OWNER " AND variant = ?4"),
-    [WEFT_SQL_DELETE_SURPLUS] = DELETE_WHERE("id IN (SELECT id FROM entries WHERE" OF_OWNER
-                                             " ORDER BY id DESC LIMIT -1 OFFSET ?4)"),
-    [WEFT_SQL_DELETE_OLDEST] = DELETE_WHERE("id = (SELECT id FROM entries ORDER BY used LIMIT 1)"),
+    [WEFT_SQL_DELETE_RANGE] = DELETE_WHERE(IN_RANGE),
+    [WEFT_SQL_DELETE_URL] = DELETE_WHERE(IN_RANGE " AND key = ?3"),
+    [WEFT_SQL_DELETE_VARIANT] = DELETE_WHERE(IN_RANGE " AND variant = ?3"),
+    [WEFT_SQL_DELETE_SURPLUS] = DELETE_WHERE(" id IN (SELECT id FROM entries WHERE" IN_RANGE
+                                             " ORDER BY +used DESC LIMIT -1 OFFSET ?3)"),
+    [WEFT_SQL_DELETE_OLDEST] = DELETE_WHERE(" id = (SELECT id FROM entries ORDER BY used LIMIT 1)"),
     [WEFT_SQL_BEGIN] = "BEGIN IMMEDIATE",
     [WEFT_SQL_COMMIT] = "COMMIT",
 };
@@ -114,8 +113,8 @@ bool weft_index_open(weft_index *index, const char *path, bool create)
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_PRIVATECACHE;
     if (check(index, sqlite3_open_v2(path, &index->database, flags, NULL)) &&
         check(index, sqlite3_busy_timeout(index->database, BUSY_TIMEOUT)) &&
-        (!create || run_script(index, "PRAGMA synchronous = OFF")) &&
-        (create ? run_script(index, schema) : check_version(index)) && run_script(index, settings))
+        (create || check_version(index)) && run_script(index, settings) &&
+        (!create || run_script(index, schema)))
         return true;
     weft_index_close(index, false);
     return false;

@@ -11,21 +11,21 @@
 
 /* Each with its parameters, and after the arrow its columns. */
 typedef enum weft_statement {
-    WEFT_SQL_FIND,           /* slot, key, owner -> id, record */
-    WEFT_SQL_LIST,           /* -> key, url */
-    WEFT_SQL_TOTAL,          /* -> bytes */
-    WEFT_SQL_RECOUNT,        /* */
+    WEFT_SQL_FIND,  /* first id, last id -> id, record */
+    WEFT_SQL_LIST,  /* -> key, url */
+    WEFT_SQL_TOTAL, /* -> bytes */
+    WEFT_SQL_RECOUNT,
     WEFT_SQL_LAST_USE,       /* -> used */
-    WEFT_SQL_SLOT_IN_USE,    /* slot -> */
+    WEFT_SQL_IDS,            /* first id, last id -> id, in order */
     WEFT_SQL_FILE_IN_USE,    /* file -> */
-    WEFT_SQL_ADD_ENTRY,      /* slot, key, owner, variant, used, size, file, url -> id */
+    WEFT_SQL_ADD_ENTRY,      /* id, key, variant, used, size, file, url */
     WEFT_SQL_ADD_RECORD,     /* id, record */
     WEFT_SQL_TOUCH,          /* id, used */
-    WEFT_SQL_DELETE_SLOT,    /* slot -> slot, file */
-    WEFT_SQL_DELETE_URL,     /* slot, key -> slot, file */
-    WEFT_SQL_DELETE_VARIANT, /* slot, key, owner, variant -> slot, file */
-    WEFT_SQL_DELETE_SURPLUS, /* slot, key, owner, variants to keep -> slot, file */
-    WEFT_SQL_DELETE_OLDEST,  /* -> slot, file */
+    WEFT_SQL_DELETE_RANGE,   /* first id, last id -> id, file */
+    WEFT_SQL_DELETE_URL,     /* first id, last id, key -> id, file */
+    WEFT_SQL_DELETE_VARIANT, /* first id, last id, variant -> id, file */
+    WEFT_SQL_DELETE_SURPLUS, /* first id, last id, rows to keep -> id, file */
+    WEFT_SQL_DELETE_OLDEST,  /* -> id, file */
     WEFT_SQL_BEGIN,
     WEFT_SQL_COMMIT,
     WEFT_SQL_COUNT
@@ -48,7 +48,7 @@ typedef struct weft_index {
 
 /* The numbers, followed by `bytes` unless that is absent. */
 typedef struct weft_parameters {
-    int64_t numbers[7];
+    int64_t numbers[6];
     weft_slice bytes;
 } weft_parameters;
 

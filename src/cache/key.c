@@ -1,5 +1,7 @@
 #include "cache/key.h"
 
+#include "cache/content.h"
+
 weft_url *weft_cache_url_of(weft_url *url)
 {
     if (url->username.length == 0 && url->password.length == 0 && !url->fragment.data)
@@ -17,9 +19,9 @@ weft_url *weft_cache_url_of(weft_url *url)
 /* The length keeps one part from passing for two. */
 static void append_part(weft_buffer *owner, char kind, weft_slice value)
 {
-    uint8_t head[] = {(uint8_t)kind, (uint8_t)value.length, (uint8_t)(value.length >> 8),
-                      (uint8_t)(value.length >> 16), (uint8_t)(value.length >> 24)};
-    weft_buffer_append(owner, (weft_slice){(const char *)head, sizeof head});
+    weft_buffer_reserve(owner, value.length + 5);
+    weft_buffer_append_byte(owner, kind);
+    weft_number_append(owner, value.length, 4);
     weft_buffer_append(owner, value);
 }
 

@@ -60,10 +60,10 @@ static weft_slice take(reader *in, uint64_t count)
     return weft_slice_take(&in->rest, in->overran ? 0 : (size_t)count);
 }
 
-static uint64_t take_number(reader *in, size_t size)
+static inline uint64_t take_number(reader *in, size_t size)
 {
     weft_slice bytes = take(in, size);
-    return weft_number_read(bytes.data, bytes.length);
+    return in->overran ? 0 : weft_number_read(bytes.data, size);
 }
 
 static weft_slice take_text(reader *in)

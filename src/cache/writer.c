@@ -8,7 +8,7 @@
 
 enum {
     MAX_BATCH_CHANGES = 256,
-    MAX_USES = 16384
+    MAX_USES = 4096
 };
 
 #define MAX_BATCH_BYTES (4 * WEFT_MIB)
@@ -203,7 +203,10 @@ void weft_writer_note_use(weft_writer *writer, int64_t row)
 {
     if (row == 0)
         return;
-    weft_map_node *node = weft_map_find(&writer->uses_by_row, (uint64_t)row);
+    /* The lowest bits are mostly zero. Turning them to the top keeps each hash unique. */
+    uint64_t hash = (uint64_t)row >> WEFT_ID_VARIANT_BITS | (uint64_t)row
+                                                                << (64 - WEFT_ID_VARIANT_BITS);
+    weft_map_node *node = weft_map_find(&writer->uses_by_row, hash);
     weft_use *use;
     if (node) {
         use = WEFT_OWNER(node, weft_use, node);
@@ -216,7 +219,7 @@ void weft_writer_note_use(weft_writer *writer, int64_t row)
             return;
         }
         use->row = row;
-        weft_map_insert(&writer->uses_by_row, &use->node, (uint64_t)row);
+        weft_map_insert(&writer->uses_by_row, &use->node, hash);
     }
     weft_list_append(&writer->uses, &use->link);
 }

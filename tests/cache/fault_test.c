@@ -112,7 +112,7 @@ static void survives_flipped_bits_anywhere(void **state)
         const char *path = files_under(folder, round % 8 == 0 ? "/state" : ".index")[0];
         /* The two ends of a page are where its structure and its rows are. */
         for (int flip = 0; flip <= round % 10; flip++) {
-            uint64_t page = round % 8 == 0 ? 0 : random_next(&seed) % 11;
+            uint64_t page = round % 8 == 0 ? 0 : random_next(&seed) % 9;
             uint64_t near = random_next(&seed) % (flip % 2 ? 2000 : 160);
             if (near / 32 != VERSION_BYTES / 4)
                 flip_bit(path, page * PAGE_BITS + (flip % 2 ? PAGE_BITS - 1 - near : near));
