@@ -41,7 +41,8 @@ weft_status weft_cache_open(weft_slice directory, uint64_t max_memory_bytes,
     if (failure)
         return weft_error_report(error, failure);
     weft_cache *cache = calloc(1, sizeof *cache);
-    if (!cache) {
+    if (!cache || !weft_writer_init(&cache->writer, disk != NULL)) {
+        free(cache);
         weft_disk_close(disk);
         return weft_error_report(error, weft_error_nomem());
     }
@@ -52,7 +53,6 @@ weft_status weft_cache_open(weft_slice directory, uint64_t max_memory_bytes,
     pthread_mutex_init(&cache->mutex, NULL);
     weft_memory_init(&cache->memory, max_memory_bytes,
                      max_memory_bytes / (disk ? MEMORY_SHARE : 1));
-    weft_writer_init(&cache->writer);
     *out = cache;
     return weft_error_none(error);
 }
@@ -103,6 +103,12 @@ static weft_entry *find_in_memory(weft_cache *cache, const weft_cache_key *key)
     return entry;
 }
 
+static bool may_be_on_disk(const weft_cache *cache, uint32_t slot)
+{
+    return weft_slot_occupied(&cache->disk->directory, slot) ||
+           cache->writer.unwritten[slot].entries > 0;
+}
+
 weft_lookup weft_cache_look_up(weft_cache *cache, const weft_cache_key *key)
 {
     weft_cache_lock(cache);
@@ -111,9 +117,7 @@ weft_lookup weft_cache_look_up(weft_cache *cache, const weft_cache_key *key)
     const weft_bucket *bucket = weft_cache_bucket(cache, slot);
     weft_lookup lookup = {
         .entry = entry ? weft_entry_retain(entry) : NULL,
-        .on_disk = !entry && cache->disk &&
-                   (weft_slot_occupied(&cache->disk->directory, slot) ||
-                    weft_writer_has_change(&cache->writer, slot)),
+        .on_disk = !entry && cache->disk && may_be_on_disk(cache, slot),
         .slot = slot,
         .stored = bucket->stored,
     };
@@ -167,8 +171,7 @@ weft_entry *weft_cache_load(weft_cache *cache, const weft_cache_key *key, uint32
 /* Takes a URL off the disk, and out of other processes' memory. */
 static void remove_from_disk(weft_cache *cache, weft_url *url, uint32_t slot)
 {
-    if (weft_slot_occupied(&cache->disk->directory, slot) ||
-        weft_writer_has_change(&cache->writer, slot))
+    if (may_be_on_disk(cache, slot))
         weft_writer_submit(cache, url, slot, NULL);
     else
         weft_slot_note_change(&cache->disk->directory, slot);

@@ -31,7 +31,6 @@ typedef struct weft_disk {
 /* An entry to store, or without one the removal of all that a URL has. */
 typedef struct weft_change {
     weft_link link;
-    weft_map_node by_slot;
     weft_url *url;
     uint32_t slot;
     weft_entry *entry;

@@ -16,10 +16,12 @@ enum {
 #define GATHER_TIME (2 * WEFT_MILLISECOND)
 #define IDLE_TIME (10 * WEFT_SECOND)
 
-void weft_writer_init(weft_writer *writer)
+bool weft_writer_init(weft_writer *writer, bool has_disk)
 {
     pthread_condattr_t attributes;
     *writer = (weft_writer){0};
+    if (has_disk && !(writer->unwritten = calloc(WEFT_SLOT_COUNT, sizeof(weft_unwritten))))
+        return false;
     weft_list_init(&writer->changes);
     weft_list_init(&writer->uses);
     pthread_condattr_init(&attributes);
@@ -27,6 +29,7 @@ void weft_writer_init(weft_writer *writer)
     pthread_cond_init(&writer->work, &attributes);
     pthread_cond_init(&writer->progress, NULL);
     pthread_condattr_destroy(&attributes);
+    return true;
 }
 
 static uint64_t weight_of(const weft_change *change)
@@ -66,7 +69,8 @@ static void finish_change(weft_cache *cache, weft_change *change)
     announce(cache, change->url, change->slot);
     if (change->entry)
         change->entry->row = change->row;
-    weft_map_remove(&writer->changes_by_slot, &change->by_slot);
+    writer->unwritten[change->slot].changes--;
+    writer->unwritten[change->slot].entries -= change->entry != NULL;
     writer->backlog -= weight_of(change);
     writer->written++;
 }
@@ -186,7 +190,8 @@ void weft_writer_submit(weft_cache *cache, weft_url *url, uint32_t slot, weft_en
                             .slot = slot,
                             .entry = entry ? weft_entry_retain(entry) : NULL};
     weft_list_append(&writer->changes, &change->link);
-    weft_map_insert(&writer->changes_by_slot, &change->by_slot, slot);
+    writer->unwritten[slot].changes++;
+    writer->unwritten[slot].entries += entry != NULL;
     writer->backlog += weight_of(change);
     writer->submitted++;
     wake_thread(cache);
@@ -267,7 +272,7 @@ void weft_writer_close(weft_cache *cache)
     while (writer->has_thread)
         pthread_cond_wait(&writer->progress, &cache->mutex);
     weft_cache_unlock(cache);
-    weft_map_free(&writer->changes_by_slot);
+    free(writer->unwritten);
     pthread_cond_destroy(&writer->work);
     pthread_cond_destroy(&writer->progress);
 }

@@ -8,9 +8,14 @@
 
 #include "cache/disk.h"
 
+/* Changes to a slot that are waiting or being written, and how many of them store an entry. */
+typedef struct weft_unwritten {
+    uint32_t changes, entries;
+} weft_unwritten;
+
 typedef struct weft_writer {
     weft_list changes;
-    weft_map changes_by_slot;    /* Those being written too. */
+    weft_unwritten *unwritten;   /* By slot. NULL without a disk. */
     uint64_t submitted, written; /* Counts of changes. */
     uint64_t backlog;            /* The memory that they hold. */
     weft_map uses_by_row;
@@ -21,7 +26,8 @@ typedef struct weft_writer {
     pthread_cond_t work, progress;
 } weft_writer;
 
-void weft_writer_init(weft_writer *writer);
+/* False without memory. */
+bool weft_writer_init(weft_writer *writer, bool has_disk);
 
 /* Blocks, and takes the lock itself. Writes what is left, and ends the thread. */
 void weft_writer_close(weft_cache *cache);
@@ -32,7 +38,7 @@ void weft_writer_submit(weft_cache *cache, weft_url *url, uint32_t slot, weft_en
 /* Whether the index is behind for this slot. */
 static inline bool weft_writer_has_change(const weft_writer *writer, uint32_t slot)
 {
-    return weft_map_find(&writer->changes_by_slot, slot) != NULL;
+    return writer->unwritten[slot].changes > 0;
 }
 
 /* Takes the lock itself. Takes `error`, for the next flush to give. */
