@@ -8,6 +8,10 @@ tests_cache_store_test_SOURCES = tests/cache/store_test.c $(cache_harness)
 tests_cache_fault_test_SOURCES = tests/cache/fault_test.c $(cache_harness)
 tests_cache_process_test_SOURCES = tests/cache/process_test.c $(cache_harness)
 
+unit_tests += tests/cache/out_of_memory_test
+tests_cache_out_of_memory_test_SOURCES = tests/cache/out_of_memory_test.c $(failing_allocator)
+tests_cache_out_of_memory_test_LDFLAGS = $(failing_allocator_flags)
+
 check_PROGRAMS += tests/cache/conformance_client
 tests_cache_conformance_client_LDADD = libweftcore.la
 EXTRA_DIST += tests/cache/conformance tests/cache/conformance.mjs

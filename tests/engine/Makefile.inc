@@ -22,4 +22,7 @@ unit_tests += tests/engine/timeout_test
 unit_tests += tests/engine/upload_test
 
 unit_tests += tests/engine/out_of_memory_test
-tests_engine_out_of_memory_test_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+failing_allocator = tests/engine/allocator.c tests/engine/allocator.h
+failing_allocator_flags = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+tests_engine_out_of_memory_test_SOURCES = tests/engine/out_of_memory_test.c $(failing_allocator)
+tests_engine_out_of_memory_test_LDFLAGS = $(failing_allocator_flags)
