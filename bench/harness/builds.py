@@ -55,10 +55,10 @@ def weft_environment() -> dict[str, str]:
 
 
 @cache
-def weft() -> Program:
+def weft(name: str = "weft") -> Program:
     env = weft_environment()
     flags = run("pkg-config", "--cflags", "--libs", "weft", env=os.environ | env)
-    return Program(_c_driver("weft", "weft.c", shlex.split(flags)), env)
+    return Program(_c_driver(name, f"{name}.c", shlex.split(flags)), env)
 
 
 def weft_command() -> Program:
@@ -103,12 +103,17 @@ def rust(package: str, env: dict[str, str]) -> Program:
     return Program([f"{target}/release/bench-{package}"], env)
 
 
-def reqwest(*arguments: str) -> Program:
+def rust_peer(name: str, *arguments: str) -> Program:
     install("build-essential", "pkg-config", "libssl-dev")
-    command = rust("reqwest", {}).command
+    command = rust(name, {}).command
     lock = tomllib.loads((DRIVERS / "rust" / "Cargo.lock").read_text())
-    version = next(crate["version"] for crate in lock["package"] if crate["name"] == "reqwest")
+    version = next(crate["version"] for crate in lock["package"] if crate["name"] == name)
     return Program([*command, *arguments], version=f"{version},")
+
+
+def echo_server() -> str:
+    """It is built with the tungstenite driver."""
+    return str(Path(rust_peer("tungstenite").command[0]).with_name("echo"))
 
 
 def go(package: str, env: dict[str, str]) -> Program:
@@ -156,6 +161,6 @@ def okhttp() -> Program:
         run("mvn", "-q", "-B", *goal, cwd=source)
         fetched.write_text(pom)
     classes = f"{directory}:{directory}/lib/*"
-    run(jdk / "javac", "-cp", classes, "-d", directory, source / "OkHttpDriver.java")
+    run(jdk / "javac", "-cp", classes, "-d", directory, *source.glob("*.java"))
     flags = ["-XX:+UseSerialGC", "-Xms256m", "-Xmn128m", "-XX:-UsePerfData"]
     return Program([f"{jdk}/java", *flags, "-cp", classes, "OkHttpDriver"])

@@ -85,6 +85,8 @@ class Runner:
             values["ca"] = self.stage.servers.certificates.ca
         if job.post or job.upload:
             values["post" if job.post else "upload"] = fixtures.blank(job.post or job.upload)
+        if job.burst:
+            values["burst"] = job.burst
         if job.tier:
             values |= {"tier": job.tier, "cache": self.scratch / f"cache-{job.tier}"}
         return [f"{key}={value}" for key, value in values.items()]

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import fixtures
-from .builds import tool
+from .builds import echo_server, tool
 from .system import SERVER_CORE, BenchError, Command, install, run, start
 from .workloads import GIB, KIB, MIB
 
@@ -69,13 +69,18 @@ class Servers:
 
     def get(self, name: str) -> Server:
         if name not in self._running:
-            starters = {"canned": self._canned, "h2o": self._h2o, "relay": self._relay}
+            starters = {
+                "canned": self._canned,
+                "h2o": self._h2o,
+                "relay": self._relay,
+                "echo": self._echo,
+            }
             self._running[name] = starters[name]() if name in starters else self._nginx(name)
         return self._running[name]
 
-    def _start_tool(self, name: str, *arguments: str | Path) -> tuple[int, int]:
+    def _start_tool(self, program: str, *arguments: str | Path) -> tuple[int, int]:
         with _listen() as listener:
-            command = [tool(name), str(listener.fileno()), *arguments]
+            command = [program, str(listener.fileno()), *arguments]
             process = start(self._cleanup, SERVER_CORE, command, pass_fds=[listener.fileno()])
             return listener.getsockname()[1], process.pid
 
@@ -90,12 +95,16 @@ class Servers:
         raise BenchError(f"{command[0]} did not start")
 
     def _canned(self) -> Server:
-        port, pid = self._start_tool("canned", self.certificates.leaf, self.certificates.key)
+        port, pid = self._start_tool(tool("canned"), self.certificates.leaf, self.certificates.key)
         return Server(port, (pid,), "the canned server")
+
+    def _echo(self) -> Server:
+        port, pid = self._start_tool(echo_server(), self.certificates.leaf, self.certificates.key)
+        return Server(port, (pid,), "tungstenite as the echo server")
 
     def _relay(self) -> Server:
         origin = self.get("h2o")
-        port, pid = self._start_tool("relay", str(origin.port), str(ROUND_TRIP_MS))
+        port, pid = self._start_tool(tool("relay"), str(origin.port), str(ROUND_TRIP_MS))
         return Server(port, (pid, *origin.pids), f"{origin.version} behind the relay")
 
     def _h2o(self) -> Server:

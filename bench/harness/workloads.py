@@ -21,6 +21,7 @@ class Job:
     post: int = 0  # The size of a request body from memory,
     upload: int = 0  # or from a file.
     tier: str = ""  # Of the cache; empty for none.
+    burst: int = 0  # WebSocket messages that a call sends and gets back.
     cold: bool = False  # A process per call, on the system's trust store.
 
     @property
@@ -91,6 +92,14 @@ def _serial(http: int) -> Row:
         replace(SERIAL, http=http),
         (Target("p50", 1.15, PEERS), *_bindings("p50", 1)),
     )
+
+
+def _websocket(variant: str, what: str, size: int, burst: int) -> Row:
+    job = Job("echo", "blocking", http=1, warmup=20, expect=size * burst, post=size, burst=burst)
+    targets = tuple(
+        Target("cpu", 1, (peer,), "weft-websocket") for peer in ("okhttp", "tungstenite")
+    )
+    return Row(f"websocket/{variant}", what, job, targets, floor=False)
 
 
 def _bulk(key: str, what: str, job: Job, quarter: Job) -> Row:
@@ -229,4 +238,7 @@ ROWS = (
     ),
     _reconnect("full", "without resumption"),
     _reconnect("resumed", "with resumption on offer"),
+    _websocket("small", "a message of 128 bytes and its echo", 128, 1),
+    _websocket("burst", "100 messages of 128 bytes, then their echoes", 128, 100),
+    _websocket("large", "a message of 1 MiB and its echo", MIB, 1),
 )

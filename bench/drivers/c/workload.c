@@ -95,6 +95,7 @@ const bench_options *bench_parse(int argc, char **argv)
         .expect = number(argv, "expect"),
         .http = number(argv, "http"),
         .gzip = number(argv, "gzip"),
+        .burst = text(argv, "burst") ? number(argv, "burst") : 0,
     };
     if (!options.mode || !options.url || strlen(options.url) + DIGITS_MAX >= BENCH_URL_MAX)
         bench_fail("mode= and a short url= are required");

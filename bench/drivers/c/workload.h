@@ -20,7 +20,7 @@ enum {
 
 typedef struct {
     const char *mode, *url, *ca, *upload, *cache, *tier;
-    uint64_t calls, warmup, concurrency, limit, paths, expect, http, gzip;
+    uint64_t calls, warmup, concurrency, limit, paths, expect, http, gzip, burst;
     const char *post; /* The bytes of the file that `post=` names, or NULL. */
     uint64_t body_size;
 } bench_options;

@@ -53,6 +53,7 @@ public final class OkHttpDriver {
   private final long expect;
   private final RequestBody body;
   private final OkHttpClient client;
+  private EchoSocket echo;
 
   private OkHttpDriver(String[] arguments, Map<Map<String, String>, OkHttpClient> clients)
       throws Exception {
@@ -231,6 +232,10 @@ public final class OkHttpDriver {
 
     /** Threads in execute are OkHttp's cheaper way, so it enqueues only where it must. */
     void run() throws InterruptedException {
+      if (echo != null) {
+        echo.run(latencies);
+        return;
+      }
       int concurrency = Math.min(number("concurrency"), latencies.length);
       boolean enqueue = options.get("mode").equals("callback") || concurrency > number("limit");
       for (int i = 0; i < concurrency; i++) {
@@ -241,7 +246,7 @@ public final class OkHttpDriver {
     }
   }
 
-  private static void fail(Throwable cause) {
+  static void fail(Throwable cause) {
     System.err.println(cause);
     Runtime.getRuntime().halt(1);
   }
@@ -261,6 +266,10 @@ public final class OkHttpDriver {
   }
 
   private void measure() throws Exception {
+    if (options.containsKey("burst")) {
+      byte[] message = Files.readAllBytes(Path.of(options.get("post")));
+      echo = new EchoSocket(client, url, message, number("burst"));
+    }
     new Batch(number("warmup"), false).run();
 
     Batch batch = new Batch(number("calls"), true);
@@ -271,6 +280,7 @@ public final class OkHttpDriver {
     double wall = (System.nanoTime() - started) * 1e-9;
     cpu = cpuSeconds() - cpu;
     compiling = compilerSeconds() - compiling;
+    if (echo != null) echo.close();
 
     float[] latencies = batch.latencies;
     Arrays.sort(latencies);
