@@ -171,36 +171,32 @@ void weft_event_source_cancel(weft_event_source *source)
     weft_channel_cancel(&source->channel);
 }
 
+static weft_status configure(weft_event_source *source, void *setting, const void *value,
+                             size_t size)
+{
+    weft_status status = weft_channel_enter_unstarted(&source->channel);
+    if (status == WEFT_OK) {
+        memcpy(setting, value, size);
+        weft_loop_unlock(source->channel.loop);
+    }
+    return status;
+}
+
 weft_status weft_event_source_set_reconnect(weft_event_source *source, bool reconnect)
 {
     if (reconnect && source->request->body && source->request->body->one_shot)
         return WEFT_ERR_INVALID;
-    weft_status status = weft_channel_enter_unstarted(&source->channel);
-    if (status == WEFT_OK) {
-        source->reconnect = reconnect;
-        weft_loop_unlock(source->channel.loop);
-    }
-    return status;
+    return configure(source, &source->reconnect, &reconnect, sizeof reconnect);
 }
 
 weft_status weft_event_source_set_idle_timeout(weft_event_source *source, uint32_t timeout)
 {
-    weft_status status = weft_channel_enter_unstarted(&source->channel);
-    if (status == WEFT_OK) {
-        source->idle_timeout = timeout;
-        weft_loop_unlock(source->channel.loop);
-    }
-    return status;
+    return configure(source, &source->idle_timeout, &timeout, sizeof timeout);
 }
 
 weft_status weft_event_source_set_max_event_bytes(weft_event_source *source, uint64_t limit)
 {
-    weft_status status = weft_channel_enter_unstarted(&source->channel);
-    if (status == WEFT_OK) {
-        source->parser.max_event_bytes = limit;
-        weft_loop_unlock(source->channel.loop);
-    }
-    return status;
+    return configure(source, &source->parser.max_event_bytes, &limit, sizeof limit);
 }
 
 static weft_error *add_headers(weft_fields *fields, weft_slice last_id)
@@ -224,7 +220,7 @@ static void start_call(weft_event_source *source, bool at_once)
     weft_error *error =
         request ? add_headers(&request->fields, weft_buffer_slice(&source->parser.last_id))
                 : weft_error_nomem();
-    if (!error) {
+    if (request && !error) {
         request->flags |= WEFT_REQUEST_LONG_LIVED;
         source->state = STREAM_CONNECTING;
         error = weft_channel_start(&source->channel, request, at_once);
