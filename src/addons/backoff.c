@@ -114,11 +114,11 @@ static void announce(const weft_call *call, int64_t delay)
 {
     char text[256];
     if (call->error)
-        (void)snprintf(text, sizeof text, "retrying in %" PRId64 " ms: %s", delay,
-                       call->error->message);
+        (void)snprintf(text, sizeof text, "%.200s (waiting %" PRId64 " ms)", call->error->message,
+                       delay);
     else
-        (void)snprintf(text, sizeof text, "retrying in %" PRId64 " ms: the server answered %d",
-                       delay, call->response->status);
+        (void)snprintf(text, sizeof text, "the server answered %d (waiting %" PRId64 " ms)",
+                       call->response->status, delay);
     weft_trace_emit(call->scope.trace, WEFT_NOTICE_RETRY_DECISION,
                     &(weft_detail){1, weft_str(text)});
 }

@@ -86,8 +86,9 @@ static void does_not_repeat_a_spent_body(void **state)
 static long next_wait(notice_log *log, size_t count)
 {
     await_notice(log, WEFT_NOTICE_RETRY_DECISION, count);
-    return strtol(notice_last(log, WEFT_NOTICE_RETRY_DECISION).text + strlen("retrying in "), NULL,
-                  10);
+    return strtol(strchr(notice_last(log, WEFT_NOTICE_RETRY_DECISION).text, '(') +
+                      strlen("(waiting "),
+                  NULL, 10);
 }
 
 static void doubles_with_jitter_up_to_the_limit(void **state)

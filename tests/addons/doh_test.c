@@ -138,8 +138,11 @@ static void follows_a_derived_clients_settings(void **state)
 {
     fixture *f = *state;
     test_server *dns = use_zone(f, (zone){0}, 0);
-    fixture_set(f, set_ca_pem,
-                weft_str(certificate_new((certificate_options){.names = "DNS:x"})->pem));
+    fixture_set(f, set_ca_file,
+                weft_str(certificate_new((certificate_options){.authority = true,
+                                                               .self_signed = true,
+                                                               .common_name = "Another"})
+                             ->file));
     assert_contains(visit(f, "a.weft.test").message, "certificate");
     assert_int_equal(server_count(dns, SERVER_REQUESTS), 0);
 }

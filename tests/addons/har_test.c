@@ -98,7 +98,8 @@ static void hides_secrets(void **state)
     fixture *f = *state;
     weft_har *har = use_har(f, 0, 1000);
     assert_ok(weft_har_hide(har, WEFT_TEXT("key")));
-    const char *url = scratch_printf("http://me:s3cret@127.0.0.1:%u/?key=s3cret", server_port(f->server));
+    const char *url =
+        scratch_printf("http://me:s3cret@127.0.0.1:%u/?key=s3cret", server_port(f->server));
     const char *headers = "Cookie: s3cret\nContent-Type: application/x-www-form-urlencoded";
     server_add(f->server, (test_reply){.headers = "Set-Cookie: s3cret\nLocation: /?key=s3cret",
                                        .always = true});

@@ -71,7 +71,8 @@ static void follows_its_level(void **state)
 
 static const char *log_with_secrets(fixture *f)
 {
-    const char *url = scratch_printf("http://me:s3cret@127.0.0.1:%u/?key=s3cret&page=2", server_port(f->server));
+    const char *url =
+        scratch_printf("http://me:s3cret@127.0.0.1:%u/?key=s3cret&page=2", server_port(f->server));
     weft_request_builder *builder = request_builder(
         "POST", url,
         "Cookie: a=s3cret\nKey: s3cret\nContent-Type: application/x-www-form-urlencoded",
