@@ -253,7 +253,7 @@ static uint32_t running_timeout(const weft_exchange *exchange, bool *writing)
     const weft_timeouts *timeouts = &exchange->scope->timeouts;
     bool sending = exchange->request_state == WEFT_REQUEST_SENDING;
     *writing = exchange->request_state == WEFT_REQUEST_UNSENT ||
-               (sending && exchange->upload.piece.length > 0);
+               (sending && !weft_upload_awaits_producer(&exchange->upload));
     if (*writing)
         return timeouts->write;
     bool long_lived =

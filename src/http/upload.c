@@ -132,6 +132,11 @@ weft_status weft_upload_peek(weft_upload *upload)
     return WEFT_AGAIN;
 }
 
+bool weft_upload_awaits_producer(const weft_upload *upload)
+{
+    return upload->feed && (upload->feed->pulling || upload->feed->parked);
+}
+
 const weft_header *weft_upload_trailers(const weft_upload *upload, size_t *count)
 {
     return weft_source_trailers(upload->feed ? upload->feed->source : NULL, count);

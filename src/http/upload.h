@@ -26,6 +26,9 @@ void weft_upload_init(weft_upload *upload, weft_loop *loop, weft_body *body,
 /* WEFT_OK if there is a piece in hand, WEFT_END, WEFT_AGAIN, or the kind of `upload->error`. */
 weft_status weft_upload_peek(weft_upload *upload);
 
+/* False also between pieces, if the codec has had no room to ask for the next. */
+bool weft_upload_awaits_producer(const weft_upload *upload);
+
 /* After the end. NULL if there are none. */
 const weft_header *weft_upload_trailers(const weft_upload *upload, size_t *count);
 

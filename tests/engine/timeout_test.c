@@ -1,4 +1,5 @@
 /* The connect, read and write timeouts, and what the call timeout spans. */
+#include "http/source.h"
 #include "support/fixture.h"
 
 enum {
@@ -144,6 +145,40 @@ static void write_timeout_ends_an_upload_that_the_server_does_not_take(void **st
     assert_int_equal(server_count(f->server, SERVER_REQUESTS), 1);
 }
 
+/* Each piece is as long as one write to the socket, so the stall finds none in hand. */
+static weft_status pull_endlessly(weft_source *source, weft_wait *wait, weft_slice *piece)
+{
+    (void)source, (void)wait;
+    static const char zeros[128 * WEFT_KIB];
+    *piece = (weft_slice){zeros, sizeof zeros};
+    return WEFT_OK;
+}
+
+static void destroy_endless(weft_source *source)
+{
+    weft_source_deinit(source);
+    free(source);
+}
+
+static void write_timeout_runs_between_the_pieces_of_a_body(void **state)
+{
+    fixture *f = *state;
+    static const weft_source_ops ops = {pull_endlessly, destroy_endless};
+    weft_source *source = malloc(sizeof *source);
+    assert_non_null(source);
+    weft_source_init(source, &ops, NULL, -1);
+    weft_body *body;
+    assert_ok(weft_body_new_source(WEFT_ABSENT, -1, source, &body));
+    weft_source_release(source);
+    server_add(f->server, (test_reply){.early = true, .instead = FAULT_STALL});
+    weft_call *call = fixture_post(f, "/", body, 0);
+    assert_ok(weft_call_set_write_timeout(call, TIMEOUT));
+    pending_call *pending = pending_execute(call);
+    server_await(f->server, SERVER_HELD, 1);
+    check_timeout(pending_time_out(pending, f->client, TIMEOUT), WEFT_PHASE_REQUEST,
+                  "write timeout");
+}
+
 static void no_timeout_runs_while_the_application_is_slow_to_write(void **state)
 {
     fixture *f = *state;
@@ -235,6 +270,7 @@ int main(void)
         OVER_BOTH(read_timeout_is_for_each_wait),
         OVER_BOTH(read_timeout_pauses_while_the_reader_stalls),
         OVER_ALL(write_timeout_ends_an_upload_that_the_server_does_not_take),
+        OVER_ALL(write_timeout_runs_between_the_pieces_of_a_body),
         OVER_BOTH(no_timeout_runs_while_the_application_is_slow_to_write),
         OVER_BOTH(call_timeout_spans_redirects),
         OVER_BOTH(call_timeout_spares_a_body_that_has_arrived),
