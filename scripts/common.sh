@@ -82,7 +82,8 @@ quietly() {
 }
 
 generate_configure() {
-    [[ configure -nt configure.ac && -f Makefile.in ]] || quietly autoreconf -i
+    [[ -f configure && -f Makefile.in && -z $(find configure.ac Makefile.am abi docs examples fuzz \
+        src tests -regex '.*\.\(ac\|am\|inc\)' -newer Makefile.in) ]] || quietly autoreconf -i
 }
 
 # configure_in DIRECTORY ARGUMENT...: starts afresh if the arguments are not those of last time.
