@@ -20,6 +20,7 @@ DRIVERS = {
     "weft": Driver(builds.weft),
     "weft-cli": Driver(builds.weft_command, CurlLike),
     "weft-websocket": Driver(lambda: builds.weft("weft_websocket")),
+    "weft-rust": Driver(lambda: builds.rust("weft", builds.weft_environment())),
     "libcurl": Driver(builds.libcurl),
     "libcurl-system": Driver(builds.system_libcurl),
     "reqwest": Driver(lambda: builds.rust_peer("reqwest")),
