@@ -34,9 +34,28 @@ weft_url *address_resolve(weft_slice location, const weft_url *base, outcome *re
     return NULL;
 }
 
+bool address_is_websocket(const char *typed)
+{
+    weft_slice scheme = scheme_of(weft_str(typed));
+    return slice_is(scheme, "ws") || slice_is(scheme, "wss");
+}
+
+static weft_url *parse_websocket(weft_slice typed, outcome *result)
+{
+    weft_url *url;
+    weft_error *error;
+    weft_status status = weft_websocket_parse_url(typed, &url, &error);
+    if (status != WEFT_OK)
+        outcome_fail_with(result, status, error);
+    weft_error_release(error);
+    return url;
+}
+
 weft_url *address_parse(const char *typed, outcome *result)
 {
     weft_slice given = weft_str(typed);
+    if (address_is_websocket(typed))
+        return parse_websocket(given, result);
     if (scheme_of(given).data)
         return address_resolve(given, NULL, result);
     /* "http:///tmp/file" would look up a host called tmp. */

@@ -4,7 +4,9 @@
 
 #include "cli/exit_code.h"
 
-/* Without a scheme, `typed` is an http URL. NULL after a failure. */
+bool address_is_websocket(const char *typed);
+
+/* Without a scheme, `typed` is an http URL; ws and wss give their twins. NULL after a failure. */
 weft_url *address_parse(const char *typed, outcome *result);
 
 /* The same for a Location, which is relative to `base`. */

@@ -2,7 +2,6 @@
 
 #include "cli/console.h"
 #include "cli/progress.h"
-#include "cli/verbose.h"
 
 #include <stdlib.h>
 
@@ -38,7 +37,7 @@ static void fill(batch *all, size_t place)
 static void handle(batch *all, weft_event *event)
 {
     if (event->kind == WEFT_EVENT_NOTICE)
-        verbose_show(event->handle);
+        session_notice(all->run, event->handle);
     if (event->tag >= all->window_size) {
         weft_event_release(event);
     } else if (!transfer_continue(&all->window[event->tag], all->run, event)) {

@@ -5,8 +5,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 enum {
+    DEFAULT_COLUMNS = 80,
     MESSAGE_LIMIT = 4096
 };
 
@@ -18,6 +21,13 @@ void console_configure(bool show_warnings, bool show_errors)
 {
     warnings_shown = show_warnings;
     errors_shown = show_errors;
+}
+
+size_t console_columns(void)
+{
+    struct winsize size;
+    bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    return known ? size.ws_col : DEFAULT_COLUMNS;
 }
 
 void console_write(weft_slice bytes)

@@ -7,6 +7,9 @@
 /* Until this is called, everything is shown. */
 void console_configure(bool show_warnings, bool show_errors);
 
+/* The width of the terminal, or 80 without one. */
+size_t console_columns(void);
+
 void console_write(weft_slice bytes);
 
 /* These add the command's name and the line's end, and escape control bytes. */

@@ -63,7 +63,10 @@ static void add_defaults(const options *given, weft_request_builder *builder)
     else if (given->user_agent)
         weft_request_builder_suppress_header(builder, weft_str("User-Agent"));
     weft_request_builder_suppress_header(builder, weft_str("Connection"));
-    set(builder, "Accept", json ? "application/json" : "*/*");
+    set(builder, "Accept",
+        given->server_events ? "text/event-stream"
+        : json               ? "application/json"
+                             : "*/*");
     if (!given->compressed)
         weft_request_builder_suppress_header(builder, weft_str("Accept-Encoding"));
     if (given->data.count > 0)

@@ -2,6 +2,7 @@
 #include "cli/batch.h"
 #include "cli/console.h"
 #include "cli/option_table.h"
+#include "cli/stream.h"
 
 #include <fcntl.h>
 #include <locale.h>
@@ -40,7 +41,12 @@ static exit_code fetch(const options *given)
 {
     session run;
     session_open(&run, given);
-    batch_run(&run);
+    if (given->websocket)
+        websocket_run(&run);
+    else if (given->server_events)
+        server_events_run(&run);
+    else
+        batch_run(&run);
     return session_close(&run);
 }
 

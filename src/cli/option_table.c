@@ -49,6 +49,9 @@ static const option table[] = {
     {'S', "show-error", NULL, "Show errors despite -s", SETS(SWITCH, show_error)},
     {'v', "verbose", NULL, "Show connections and headers", SETS(SWITCH, verbose)},
     {0,   "no-progress-meter", NULL, "Show no progress", SETS(SWITCH, no_progress)},
+    {0,   "sse", NULL, "Print server-sent events as lines of JSON", SETS(SWITCH, server_events)},
+    {0,   "waterfall", NULL, "Chart each request's time and connection", SETS(SWITCH, waterfall)},
+    {0,   "har", "FILE", "Record the run here, for a browser to open", SETS(STRING, har)},
 
     HEADING("Transfers"),
     {'L', "location", NULL, "Follow redirects", SETS(SWITCH, follow)},
@@ -58,6 +61,7 @@ static const option table[] = {
     {0,   "connect-timeout", "SECONDS", "Time limit for connecting (300)",
           SETS(SECONDS, connect_timeout)},
     {0,   "max-filesize", "BYTES", "Size limit for each body", SETS(NUMBER, max_body_bytes)},
+    {0,   "retry", "COUNT", "Retry 429, 5xx and failures of the network", SETS(NUMBER, retries)},
     {'Z', "parallel", NULL, "Run the transfers at the same time", SETS(SWITCH, parallel)},
     {0,   "parallel-max", "COUNT", "At most this many at once (50)", SETS(NUMBER, parallel_max)},
     {0,   "cache-dir", "DIRECTORY", "Keep an HTTP cache here", SETS(STRING, cache_directory)},
@@ -72,6 +76,7 @@ static const option table[] = {
     {'4', "ipv4", NULL, "Use IPv4 only", SETS(CHOICE, ip_version), WEFT_IP_V4},
     {'6', "ipv6", NULL, "Use IPv6 only", SETS(CHOICE, ip_version), WEFT_IP_V6},
     {0,   "resolve", "HOST:PORT:ADDRESS", "Use these addresses, not DNS", SETS(LIST, resolves)},
+    {0,   "doh-url", "URL", "Resolve names with DNS over HTTPS", SETS(STRING, doh_url)},
     {0,   "unix-socket", "PATH", "Connect to this Unix socket", SETS(STRING, unix_socket)},
     {'x', "proxy", "URL", "Use this HTTP, HTTPS or SOCKS5 proxy", SETS(STRING, proxy)},
     {'U', "proxy-user", "USER:PASSWORD", "Log in to the proxy", SETS(STRING, proxy_user)},
@@ -119,7 +124,8 @@ const option *option_lettered(char letter)
 void options_describe(text *help)
 {
     text_printf(help, "Usage: weft [FLAG...] URL...\n"
-                      "Fetches URLs over HTTP/2 or HTTP/1.1. The flags mean what curl's do.\n");
+                      "Fetches URLs over HTTP/2 or HTTP/1.1. The flags mean what curl's do.\n"
+                      "A ws or wss URL sends lines of input, and prints the messages that come.\n");
     for (const option *row = table; row < table + COUNT(table); row++) {
         if (row->type == OPTION_HEADING) {
             text_printf(help, "\n%s:\n", row->help);

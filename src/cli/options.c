@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "cli/address.h"
 #include "cli/config_file.h"
 #include "cli/console.h"
 #include "cli/option_table.h"
@@ -176,6 +177,10 @@ static void check_combination(const options *parsed)
         console_warn("there are more outputs than URLs");
     if (parsed->uploads.count > parsed->urls.count)
         die(EXIT_USAGE, "there are more files to upload than URLs");
+    if (parsed->websocket && (parsed->server_events || kinds > 0))
+        die(EXIT_USAGE, "a WebSocket cannot be used with --sse, -I, -d, -F or -T");
+    if ((parsed->websocket || parsed->server_events) && parsed->urls.count > 1)
+        die(EXIT_USAGE, "a WebSocket or --sse takes one URL, and no other");
 }
 
 void options_parse(options *parsed, char *const *arguments, size_t count)
@@ -183,6 +188,8 @@ void options_parse(options *parsed, char *const *arguments, size_t count)
     *parsed = (options){.max_redirects = 50, .max_body_bytes = -1};
     parse_words(&(parser){parsed, arguments, arguments + count, 0});
     console_configure(!parsed->silent, !parsed->silent || parsed->show_error);
+    for (size_t i = 0; i < parsed->urls.count; i++)
+        parsed->websocket |= address_is_websocket(parsed->urls.items[i].value);
     if (!parsed->help && !parsed->version)
         check_combination(parsed);
 

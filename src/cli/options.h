@@ -40,24 +40,27 @@ typedef struct options {
 
     const char *method, *user_agent, *user, *cookie_jar;
     item_list headers, data, form, cookies;
-    bool head, compressed;
+    bool head, compressed, server_events;
 
     bool include, fail, silent, show_error, verbose, no_progress, help, version;
-    const char *write_out;
+    const char *write_out, *har;
+    bool waterfall;
 
     bool follow, parallel;
-    int64_t max_redirects, parallel_max, max_body_bytes;
+    int64_t max_redirects, parallel_max, max_body_bytes, retries;
     uint32_t max_time, connect_timeout; /* Milliseconds. */
     const char *cache_directory;
 
     weft_protocols protocols;
     weft_ip_version ip_version;
     item_list resolves;
-    const char *proxy, *proxy_user, *no_proxy, *unix_socket;
+    const char *proxy, *proxy_user, *no_proxy, *unix_socket, *doh_url;
     bool public_only;
 
     const char *ca_file, *ca_directory, *proxy_ca_file, *certificate, *key, *pins;
     bool insecure;
+
+    bool websocket; /* The one URL is a ws or wss URL. */
 
     item_list owned; /* Arguments that were read from files. */
 } options;

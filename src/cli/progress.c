@@ -4,13 +4,11 @@
 #include "cli/console.h"
 
 #include <stdlib.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 enum {
     FIRST_DRAW_MS = 500,
     REDRAW_MS = 100,
-    DEFAULT_COLUMNS = 80,
     NARROWEST_BAR = 8
 };
 
@@ -93,19 +91,12 @@ static void add_figures(text *to, const progress *bar, amount done)
     text_printf(to, "/s %3ld:%02ld %s", seconds / 60, seconds % 60, estimated ? "left" : "    ");
 }
 
-static size_t terminal_columns(void)
-{
-    struct winsize size;
-    bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-    return known ? size.ws_col : DEFAULT_COLUMNS;
-}
-
 static void draw(progress *bar, amount done)
 {
     text figures = {0};
     text line = {0};
     add_figures(&figures, bar, done);
-    size_t columns = terminal_columns() - 1; /* Writing to the last one would wrap. */
+    size_t columns = console_columns() - 1; /* Writing to the last one would wrap. */
     if (done.fraction >= 0 && columns >= figures.length + 2 + NARROWEST_BAR) {
         size_t width = columns - figures.length - 2;
         size_t filled = (size_t)(done.fraction * (double)width);

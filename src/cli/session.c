@@ -3,8 +3,14 @@
 #include "cli/console.h"
 #include "cli/cookies.h"
 #include "cli/settings.h"
+#include "cli/verbose.h"
 
 #include <stdlib.h>
+
+enum {
+    HAR_BYTES = 256 * 1024 * 1024,
+    HAR_BODY_BYTES = 1024 * 1024
+};
 
 static weft_cache *open_cache(const char *directory)
 {
@@ -42,10 +48,22 @@ void session_open(session *run, const options *given)
     weft_client_builder *builder = weft_client_builder_new(root);
     cookies_install(builder, run->jar, run->common.base);
     weft_client_builder_set_cache(builder, run->cache);
-    if (given->verbose)
+    if (given->har)
+        require(weft_har_new(HAR_BYTES, HAR_BODY_BYTES, &run->har), NULL);
+    weft_client_builder_set_har(builder, run->har);
+    bool streams = given->websocket || given->server_events;
+    if (given->verbose || given->retries > 0 || (streams && (given->write_out || given->waterfall)))
         weft_client_builder_add_queue_listener(builder, run->queue, UINT64_MAX);
     run->client = settings_build(given, builder);
     weft_client_release(root);
+}
+
+void session_notice(const session *run, const weft_notice *notice)
+{
+    if (run->given->verbose)
+        verbose_show(notice);
+    else if (weft_notice_what(notice) == WEFT_NOTICE_RETRY_DECISION && weft_notice_value(notice))
+        console_warn("trying again: %s", weft_notice_text(notice).data);
 }
 
 void session_report(session *run, outcome *result)
@@ -68,6 +86,25 @@ static void close_cache(weft_cache *cache)
     weft_cache_release(cache);
 }
 
+static void save_har(weft_har *har, const char *path, outcome *result)
+{
+    weft_source *source;
+    weft_slice json;
+    weft_status status = weft_har_export(har, &source);
+    if (status == WEFT_OK)
+        status = weft_source_read_all(source, UINT64_MAX, &json);
+    output file;
+    output_choose(&file, &(item){path, OUTPUT_NAMED}, NULL, result);
+    if (status == WEFT_OK)
+        output_write(&file, json, result);
+    else
+        outcome_fail_with(result, status, NULL);
+    if (!file.path)
+        stdout_check(result);
+    output_close(&file, result);
+    weft_source_release(source);
+}
+
 exit_code session_close(session *run)
 {
     outcome result = {0};
@@ -75,6 +112,11 @@ exit_code session_close(session *run)
         cookies_save(run->jar, run->given->cookie_jar, &result);
     session_report(run, &result);
     weft_queue_release(run->queue);
+    if (run->har)
+        save_har(run->har, run->given->har, &result);
+    session_report(run, &result);
+    waterfall_finish(&run->chart);
+    weft_har_release(run->har);
     weft_client_release(run->client);
     close_cache(run->cache);
     weft_cookie_jar_release(run->jar);

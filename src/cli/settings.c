@@ -27,6 +27,21 @@ static void set_limits(const options *given, weft_client_builder *builder)
                                                                 : UINT32_MAX);
 }
 
+/* The waits are curl's: from a second up to ten minutes. */
+static void set_retries(const options *given, weft_client_builder *builder)
+{
+    uint32_t retries = given->retries < UINT32_MAX ? (uint32_t)given->retries : UINT32_MAX;
+    weft_client_builder_set_backoff(builder, retries, 1000, 600 * 1000,
+                                    retries > 100 ? retries : 100);
+}
+
+static void set_resolver(const options *given, weft_client_builder *builder)
+{
+    if (given->doh_url && given->doh_url[0])
+        weft_client_builder_set_doh(builder, weft_str(given->doh_url), (weft_slice){0},
+                                    WEFT_DOH_POST | WEFT_DOH_PRIVATE_NAMES);
+}
+
 static void set_transport(const options *given, weft_client_builder *builder)
 {
     weft_client_builder_set_protocols(builder, given->protocols);
@@ -105,6 +120,8 @@ static const struct {
     exit_code failure;
 } groups[] = {
     {set_limits, EXIT_USAGE},
+    {set_retries, EXIT_USAGE},
+    {set_resolver, EXIT_URL},
     {set_transport, EXIT_USAGE},
     {set_overrides, EXIT_OPTION_SYNTAX},
     {set_proxy, EXIT_PROXY_NAME},

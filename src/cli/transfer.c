@@ -20,12 +20,11 @@ static bool submit(transfer *job, session *run, weft_request *request)
     return status == WEFT_OK || outcome_fail_with(&job->result, status, NULL);
 }
 
-bool transfer_start(transfer *job, session *run, size_t url_index, uint64_t tag)
+weft_request *transfer_prepare(transfer *job, session *run, size_t url_index)
 {
     const options *given = run->given;
     job->typed_url = given->urls.items[url_index].value;
-    job->tag = tag;
-    if (given->write_out)
+    if (given->write_out || given->waterfall)
         job->started_at = clock_now();
 
     weft_request *request = NULL;
@@ -36,13 +35,20 @@ bool transfer_start(transfer *job, session *run, size_t url_index, uint64_t tag)
                              &job->result))
         request =
             request_for(&run->common, url, item_list_at(&given->uploads, url_index), &job->result);
+    weft_url_release(url);
+    return request;
+}
+
+bool transfer_start(transfer *job, session *run, size_t url_index, uint64_t tag)
+{
+    job->tag = tag;
+    weft_request *request = transfer_prepare(job, run, url_index);
     bool started = request && submit(job, run, request);
     weft_request_release(request);
-    weft_url_release(url);
     return started;
 }
 
-static bool write_heads(transfer *job)
+bool transfer_write_heads(transfer *job)
 {
     text heads = {0};
     head_add_history(&heads, job->response);
@@ -68,7 +74,7 @@ static bool check_redirect(transfer *job, int32_t status)
 static bool accept_response(transfer *job, const options *given)
 {
     int32_t status = weft_response_status(job->response);
-    if ((given->include || given->head) && !write_heads(job))
+    if ((given->include || given->head) && !transfer_write_heads(job))
         return false;
     if (given->fail && status >= 400)
         return outcome_fail(&job->result, EXIT_HTTP_STATUS, "the server answered with status %d",
@@ -118,6 +124,8 @@ void transfer_finish(transfer *job, session *run)
     if (job->result.code != EXIT_OK)
         stdout_flush(); /* The message comes after the output that it is about. */
     write_out_print(&run->format, job);
+    if (run->given->waterfall)
+        waterfall_add(&run->chart, job);
     session_report(run, &job->result);
     transfer_drop(job);
 }

@@ -14,9 +14,16 @@ typedef struct transfer {
     weft_response *response; /* NULL until it has come. */
     output destination;
     uint64_t body_bytes; /* Written so far. */
-    int64_t started_at;  /* By clock_now(). Set only for -w. */
+    int64_t started_at;  /* By clock_now(). Set only for -w and --waterfall. */
     outcome result;
 } transfer;
+
+/* Chooses the output, and gives the request: NULL after a failure. Starting a transfer does this.
+ */
+weft_request *transfer_prepare(transfer *job, struct session *run, size_t url_index);
+
+/* For -i, once the response has come. */
+bool transfer_write_heads(transfer *job);
 
 /* These two return true while an event with the transfer's tag is still to come. */
 bool transfer_start(transfer *job, struct session *run, size_t url_index, uint64_t tag);

@@ -1,0 +1,19 @@
+/* --waterfall: a chart of where each attempt's time went, and which connection it used. */
+#ifndef CLI_WATERFALL_H
+#define CLI_WATERFALL_H
+
+#include "cli/transfer.h"
+
+/* All zeroes is empty. */
+typedef struct waterfall {
+    struct waterfall_row *rows;
+    size_t count, capacity;
+} waterfall;
+
+/* For a transfer that has just ended. */
+void waterfall_add(waterfall *chart, const transfer *job);
+
+/* Draws it on standard error, if it has rows, and frees it. */
+void waterfall_finish(waterfall *chart);
+
+#endif
