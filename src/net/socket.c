@@ -11,7 +11,8 @@ typedef struct stream_socket {
     weft_watch watch;
     /* The watch reports only changes, so these remember what is worth a system call. */
     bool readable, writable, hung_up;
-    int failure; /* The system reports it once, and an orderly end from then on. */
+    bool rechecking; /* A short read proves nothing: the end may lie behind it. */
+    int failure;     /* The system reports it once, and an orderly end from then on. */
 } stream_socket;
 
 static stream_socket *socket_of(weft_transport *transport)
@@ -37,11 +38,11 @@ static weft_status socket_read(weft_transport *transport, char *buffer, size_t c
     if (received > 0) {
         *count = (size_t)received;
         /* After a hang-up no further edge will announce the end. */
-        self->readable = *count == capacity || self->hung_up;
+        self->readable = *count == capacity || self->hung_up || self->rechecking;
         return WEFT_OK;
     }
     if (received < 0 && errno == EAGAIN) {
-        self->readable = false;
+        self->readable = self->rechecking = false;
         return WEFT_AGAIN;
     }
     if (received < 0)
@@ -72,7 +73,8 @@ static weft_status socket_write(weft_transport *transport, weft_slice *bytes, we
 
 static void socket_recheck(weft_transport *transport)
 {
-    socket_of(transport)->readable = true;
+    stream_socket *self = socket_of(transport);
+    self->readable = self->rechecking = true;
 }
 
 static void socket_close(weft_transport *transport)

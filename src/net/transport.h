@@ -24,7 +24,7 @@ typedef struct weft_transport_ops {
      */
     weft_status (*write)(weft_transport *transport, weft_slice *bytes, weft_error **error);
 
-    /* Makes the next read ask the system, for readiness that the loop has not collected yet. */
+    /* Makes reads ask the system until it has no more, ahead of the loop's next poll. */
     void (*recheck)(weft_transport *transport);
 
     /* Says goodbye if that needs no waiting, closes and frees. May be called from `on_ready`. */

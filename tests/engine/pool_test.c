@@ -141,6 +141,8 @@ static void a_post_survives_a_connection_closed_while_idle(void **state)
     const test_fault faults[] = {FAULT_CLOSE, FAULT_CUT, FAULT_TCP_RESET};
     for (size_t i = 0; i < 10; i++) {
         assert_answer(perform(f->client, fixture_request(f, "POST", "/", NULL, "once")), 200, "");
+        if (f->http2 && i % 2) /* The end then lies behind bytes that are harmless. */
+            server_send_frame(f->server, i, frame_setting(NGHTTP2_SETTINGS_ENABLE_PUSH, 0));
         server_drop_connections(f->server, faults[i % WEFT_COUNT(faults)]);
     }
     assert_int_equal(server_count(f->server, SERVER_REQUESTS), 10);
