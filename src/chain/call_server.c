@@ -11,7 +11,6 @@ static void on_exchanged(void *call, weft_response *response, weft_error *error)
 
 static void on_request(weft_call *call, const weft_stage *stage)
 {
-    (void)stage;
     weft_lease *lease = weft_call_lease(call);
     weft_connection *connection = lease->connection;
     if (!connection) {
@@ -21,6 +20,10 @@ static void on_request(weft_call *call, const weft_stage *stage)
                       "the network interceptor's chain had finished before its call started"));
         return;
     }
+    /* The pool's health check is stale by however long the interceptors took. */
+    if (stage[-1].place == WEFT_PLACE_NETWORK && connection->transport &&
+        connection->codec->exchange_count == 0 && !weft_request_is_idempotent(call->current))
+        weft_connection_probe(connection);
     weft_error *error =
         weft_connection_exchange(connection, &call->scope, call->current, on_exchanged, call);
     if (error)

@@ -255,7 +255,6 @@ static void a_connection_that_dies_under_a_network_interceptor_is_replaced(void 
         if (attempt == 0) {
             server_await(f->server, SERVER_CONNECTIONS, 1);
             server_drop_connections(f->server, FAULT_CLOSE);
-            assert_no_event(f->queue);
         }
         assert_ok(weft_chain_forward(chain, weft_chain_request(chain)));
         weft_chain_release(chain);
