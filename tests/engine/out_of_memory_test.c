@@ -123,7 +123,7 @@ static weft_status make_call(trial *t, weft_client *client, weft_call **call)
 static void on_result(weft_call *call, weft_response *response, void *user)
 {
     trial *t = user;
-    weft_slice body;
+    weft_slice body = WEFT_ABSENT;
     t->result = response ? weft_source_read_all(weft_response_body(response), WEFT_MIB, &body)
                          : weft_error_kind(weft_call_error(call));
     REQUIRE(t->result != WEFT_OK || weft_slice_equal(body, content));

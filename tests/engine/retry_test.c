@@ -173,7 +173,7 @@ static const struct status_case {
     const char *name, *method;
     int status;
     const char *headers;
-    size_t requests;
+    unsigned requests;
     bool retry_off;
 } statuses[] = {
     {"408 once", "POST", 408, NULL, 2},

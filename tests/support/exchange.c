@@ -20,11 +20,11 @@ static test_reply take_reply(test_server *s, const char *target)
     return s->options.otherwise;
 }
 
-test_exchange *exchange_new(test_wire *w, const test_codec *protocol, test_request head)
+test_exchange *exchange_new(test_wire *w, const test_codec *codec, test_request head)
 {
     test_server *s = w->server;
-    test_exchange *x = malloc(sizeof *x);
-    REQUIRE(x);
+    test_exchange *ex = malloc(sizeof *ex);
+    REQUIRE(ex);
     head.connection = w->index;
     head.sequence = w->requests++;
     head.server_name = w->server_name;
@@ -32,117 +32,117 @@ test_exchange *exchange_new(test_wire *w, const test_codec *protocol, test_reque
     head.resumed = w->tls && SSL_session_reused(w->tls);
     head.body = WEFT_TEXT("");
     head.trailers = "";
-    *x = (test_exchange){.codec = protocol,
-                         .wire = w,
-                         .request = head,
-                         .reset_code = -1,
-                         .changed = PTHREAD_COND_INITIALIZER};
+    *ex = (test_exchange){.codec = codec,
+                          .wire = w,
+                          .request = head,
+                          .reset_code = -1,
+                          .changed = PTHREAD_COND_INITIALIZER};
     pthread_mutex_lock(&s->mutex);
-    x->request.index = s->exchanges.count;
-    x->reply = take_reply(s, head.target);
-    roster_add(&s->exchanges, x);
+    ex->request.index = s->exchanges.count;
+    ex->reply = take_reply(s, head.target);
+    roster_add(&s->exchanges, ex);
     s->counters[SERVER_REQUESTS]++;
     pthread_mutex_unlock(&s->mutex);
-    return x;
+    return ex;
 }
 
-void exchange_free(test_exchange *x)
+void exchange_free(test_exchange *ex)
 {
-    pthread_cond_destroy(&x->changed);
-    weft_buffer_free(&x->body);
-    weft_buffer_free(&x->piece);
-    weft_buffer_free(&x->arrived);
-    free(x);
+    pthread_cond_destroy(&ex->changed);
+    weft_buffer_free(&ex->body);
+    weft_buffer_free(&ex->piece);
+    weft_buffer_free(&ex->arrived);
+    free(ex);
 }
 
-const test_request *exchange_request(const test_exchange *x)
+const test_request *exchange_request(const test_exchange *ex)
 {
-    return &x->request;
+    return &ex->request;
 }
 
-weft_slice exchange_read(test_exchange *x, size_t max)
+weft_slice exchange_read(test_exchange *ex, size_t max)
 {
-    if (x->settled)
+    if (ex->settled)
         return WEFT_ABSENT;
-    weft_slice piece = x->codec->read(x, max);
-    if (x->request.body_length < MAX_RECORDED_BODY) {
-        REQUIRE(weft_buffer_append(&x->body, piece));
-        x->request.body = weft_buffer_text(&x->body);
+    weft_slice piece = ex->codec->read(ex, max);
+    if (ex->request.body_length < MAX_RECORDED_BODY) {
+        REQUIRE(weft_buffer_append(&ex->body, piece));
+        ex->request.body = weft_buffer_text(&ex->body);
     }
-    x->request.body_length += piece.length;
-    x->wire->server->counters[SERVER_BODY_BYTES] += piece.length;
-    x->settled = piece.length == 0;
+    ex->request.body_length += piece.length;
+    ex->wire->server->counters[SERVER_BODY_BYTES] += piece.length;
+    ex->settled = piece.length == 0;
     return piece;
 }
 
-bool exchange_read_all(test_exchange *x)
+bool exchange_read_all(test_exchange *ex)
 {
-    while (exchange_read(x, SIZE_MAX).length > 0)
+    while (exchange_read(ex, SIZE_MAX).length > 0)
         continue;
-    return x->request.complete;
+    return ex->request.complete;
 }
 
-bool exchange_head(test_exchange *x, int status, const char *headers)
+bool exchange_head(test_exchange *ex, int status, const char *headers)
 {
-    x->responding = status >= 200;
-    return x->codec->head(x, status, headers, false);
+    ex->responding = status >= 200;
+    return ex->codec->head(ex, status, headers, false);
 }
 
-bool exchange_write(test_exchange *x, weft_slice bytes)
+bool exchange_write(test_exchange *ex, weft_slice bytes)
 {
-    return bytes.length == 0 || x->codec->write(x, bytes);
+    return bytes.length == 0 || ex->codec->write(ex, bytes);
 }
 
-bool exchange_end(test_exchange *x, const char *trailers)
+bool exchange_end(test_exchange *ex, const char *trailers)
 {
-    x->responding = false;
-    return x->codec->end(x, trailers);
+    ex->responding = false;
+    return ex->codec->end(ex, trailers);
 }
 
-bool exchange_raw(test_exchange *x, weft_slice bytes)
+bool exchange_raw(test_exchange *ex, weft_slice bytes)
 {
-    return x->codec->raw(x, bytes);
+    return ex->codec->raw(ex, bytes);
 }
 
-bool exchange_frame(test_exchange *x, test_frame f)
+bool exchange_frame(test_exchange *ex, test_frame f)
 {
-    if (f.type == NGHTTP2_RST_STREAM && f.stream == x->request.stream)
-        x->faulted = true;
-    return exchange_raw(x, frame_bytes(f));
+    if (f.type == NGHTTP2_RST_STREAM && f.stream == ex->request.stream)
+        ex->faulted = true;
+    return exchange_raw(ex, frame_bytes(f));
 }
 
-bool exchange_await_gate(test_exchange *x, unsigned gate)
+bool exchange_await_gate(test_exchange *ex, unsigned gate)
 {
-    return gate == 0 || x->codec->await_gate(x, gate);
+    return gate == 0 || ex->codec->await_gate(ex, gate);
 }
 
-test_wire *exchange_take_wire(test_exchange *x)
+test_wire *exchange_take_wire(test_exchange *ex)
 {
-    REQUIRE(x->request.stream == 0);
-    x->faulted = true;
-    return x->wire;
+    REQUIRE(ex->request.stream == 0);
+    ex->faulted = true;
+    return ex->wire;
 }
 
-void exchange_fault(test_exchange *x, test_fault f)
+void exchange_fault(test_exchange *ex, test_fault f)
 {
-    uint32_t stream = x->request.stream;
+    uint32_t stream = ex->request.stream;
     if (f == FAULT_NONE)
         return;
-    x->faulted = true;
+    ex->faulted = true;
     if (f == FAULT_STALL)
-        exchange_await_gate(x, GATE_NEVER);
+        exchange_await_gate(ex, GATE_NEVER);
     else if (f < FAULT_STALL)
-        wire_end(x->wire, f);
+        wire_end(ex->wire, f);
     else if (stream == 0)
-        wire_end(x->wire, FAULT_CLOSE);
+        wire_end(ex->wire, FAULT_CLOSE);
     else if (f == FAULT_GOAWAY)
-        exchange_frame(x, frame_goaway(stream > 1 ? stream - 2 : 0, NGHTTP2_NO_ERROR, NULL));
+        exchange_frame(ex, frame_goaway(stream > 1 ? stream - 2 : 0, NGHTTP2_NO_ERROR, NULL));
     else
-        exchange_frame(x, frame_rst_stream(stream, f == FAULT_REFUSE ? NGHTTP2_REFUSED_STREAM
-                                                                     : NGHTTP2_INTERNAL_ERROR));
+        exchange_frame(ex, frame_rst_stream(stream, f == FAULT_REFUSE ? NGHTTP2_REFUSED_STREAM
+                                                                      : NGHTTP2_INTERNAL_ERROR));
 }
 
-static void respond(test_exchange *x, const test_reply *r, weft_slice body)
+static void respond(test_exchange *ex, const test_reply *r, weft_slice body)
 {
     int status = r->status ? r->status : 200;
     const char *headers = r->headers ? r->headers : "";
@@ -150,53 +150,53 @@ static void respond(test_exchange *x, const test_reply *r, weft_slice body)
     if (!bodiless && !r->chunked && !r->trailers && !find_field(headers, "Content-Length").data &&
         !find_field(headers, "Transfer-Encoding").data)
         headers = scratch_printf("Content-Length: %zu\n%s", body.length, headers);
-    if (bodiless || strcmp(x->request.method, "HEAD") == 0 ||
+    if (bodiless || strcmp(ex->request.method, "HEAD") == 0 ||
         (body.length == 0 && !r->chunked && !r->trailers && !r->body_gate && !r->midway)) {
-        x->codec->head(x, status, headers, true);
+        ex->codec->head(ex, status, headers, true);
         return;
     }
-    exchange_head(x, status, headers);
+    exchange_head(ex, status, headers);
     if (r->body_gate || r->midway) {
-        exchange_write(x, weft_slice_take(&body, body.length / 2));
-        x->faulted |= !exchange_await_gate(x, r->body_gate);
-        exchange_fault(x, r->midway);
+        exchange_write(ex, weft_slice_take(&body, body.length / 2));
+        ex->faulted |= !exchange_await_gate(ex, r->body_gate);
+        exchange_fault(ex, r->midway);
     }
-    if (!x->faulted && exchange_write(x, body))
-        exchange_end(x, r->trailers);
+    if (!ex->faulted && exchange_write(ex, body))
+        exchange_end(ex, r->trailers);
 }
 
-void exchange_reply(test_exchange *x, test_reply r)
+void exchange_reply(test_exchange *ex, test_reply r)
 {
-    if (!exchange_await_gate(x, r.gate)) {
-        x->faulted = true;
+    if (!exchange_await_gate(ex, r.gate)) {
+        ex->faulted = true;
         return;
     }
     if (r.bytewise)
-        x->wire->bytewise = true;
+        ex->wire->bytewise = true;
     const char *text = r.raw ? r.raw : r.body;
     weft_slice content = r.body_length ? (weft_slice){text, r.body_length} : weft_str(text);
     if (r.instead)
-        exchange_fault(x, r.instead);
+        exchange_fault(ex, r.instead);
     else if (r.handler)
-        r.handler(x, r.user);
+        r.handler(ex, r.user);
     else if (r.raw)
-        exchange_raw(x, content);
+        exchange_raw(ex, content);
     else
-        respond(x, &r, content);
-    if (x->responding && !x->faulted)
-        exchange_end(x, NULL);
-    exchange_fault(x, r.after);
+        respond(ex, &r, content);
+    if (ex->responding && !ex->faulted)
+        exchange_end(ex, NULL);
+    exchange_fault(ex, r.after);
 }
 
-void exchange_run(test_exchange *x)
+void exchange_run(test_exchange *ex)
 {
-    if (!x->reply.early &&
-        weft_slice_equal_nocase(recorded_header(&x->request, "Expect"), WEFT_TEXT("100-continue")))
-        exchange_head(x, 100, NULL);
-    if (x->reply.early || exchange_read_all(x))
-        exchange_reply(x, x->reply);
-    x->wire->server->counters[SERVER_FINISHED]++;
-    if (!x->faulted)
-        exchange_read_all(x);
-    x->settled = true;
+    if (!ex->reply.early &&
+        weft_slice_equal_nocase(recorded_header(&ex->request, "Expect"), WEFT_TEXT("100-continue")))
+        exchange_head(ex, 100, NULL);
+    if (ex->reply.early || exchange_read_all(ex))
+        exchange_reply(ex, ex->reply);
+    ex->wire->server->counters[SERVER_FINISHED]++;
+    if (!ex->faulted)
+        exchange_read_all(ex);
+    ex->settled = true;
 }

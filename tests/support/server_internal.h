@@ -108,8 +108,8 @@ void wire_queue_frame(test_wire *wire, test_frame frame);
 /* Sends, receives if asked to, or else waits for a change. False once nothing more can happen. */
 bool wire_step(test_wire *wire, bool receive);
 
-/* The connection's thread. */
-void *wire_run(void *wire);
+/* The connection's thread, which is given its wire. */
+void *wire_run(void *argument);
 
 void serve_http1(test_wire *wire);
 void serve_http2(test_wire *wire);

@@ -36,7 +36,7 @@ __attribute__((constructor)) static void prepare_program(void)
 
 void check_text(weft_slice actual, const char *expected, const char *file, int line)
 {
-    if (!actual.data == !expected && weft_slice_equal(actual, weft_str(expected)))
+    if (actual.data ? expected && weft_slice_equal(actual, weft_str(expected)) : !expected)
         return;
     print_error("got %s\"%.*s\", wanted \"%s\"\n", actual.data ? "" : "absent ", WEFT_SHOW(actual),
                 expected ? expected : "(absent)");
