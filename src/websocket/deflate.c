@@ -17,13 +17,15 @@ enum {
 static const weft_violation corrupt = {WEFT_ERR_DECODING, WEFT_CLOSE_INVALID_DATA,
                                        "the server sent a corrupt compressed message"};
 
-static bool valid_window_bits(weft_slice value)
+/* 0 if invalid. */
+static uint8_t window_bits(weft_slice value)
 {
     if (value.length >= 2 && value.data[0] == '"' && value.data[value.length - 1] == '"')
         value = (weft_slice){value.data + 1, value.length - 2};
     uint64_t bits = 0;
-    return weft_slice_to_decimal(value, MAX_WBITS, &bits) == WEFT_OK && bits >= MIN_WINDOW_BITS &&
-           value.data[0] != '0';
+    bool valid = weft_slice_to_decimal(value, MAX_WBITS, &bits) == WEFT_OK &&
+                 bits >= MIN_WINDOW_BITS && value.data[0] != '0';
+    return valid ? (uint8_t)bits : 0;
 }
 
 bool weft_deflate_accept(weft_deflate_terms *terms, weft_slice extension)
@@ -31,12 +33,12 @@ bool weft_deflate_accept(weft_deflate_terms *terms, weft_slice extension)
     weft_slice name;
     bool more = weft_slice_cut(&extension, ';', &name);
     if (terms->accepted ||
-        !weft_slice_equal_nocase(weft_slice_trim(name), WEFT_TEXT(WEFT_DEFLATE_OFFER)))
+        !weft_slice_equal_nocase(weft_slice_trim(name), WEFT_TEXT("permessage-deflate")))
         return false;
     terms->accepted = true;
 
     /* Inflating with the largest window suits whatever the server does with its own. */
-    bool server_window = false, server_no_context_takeover = false;
+    bool client_window = false, server_window = false, server_no_context_takeover = false;
     while (more) {
         weft_slice value;
         more = weft_slice_cut(&extension, ';', &value);
@@ -44,11 +46,15 @@ bool weft_deflate_accept(weft_deflate_terms *terms, weft_slice extension)
         name = weft_slice_trim(name);
         bool *seen = NULL;
         if (weft_slice_equal_nocase(name, WEFT_TEXT("server_max_window_bits")))
-            seen = valid_window_bits(weft_slice_trim(value)) ? &server_window : NULL;
+            seen = window_bits(weft_slice_trim(value)) ? &server_window : NULL;
         else if (weft_slice_equal_nocase(name, WEFT_TEXT("server_no_context_takeover")))
             seen = has_value ? NULL : &server_no_context_takeover;
         else if (weft_slice_equal_nocase(name, WEFT_TEXT("client_no_context_takeover")))
             seen = has_value ? NULL : &terms->client_no_context_takeover;
+        if (weft_slice_equal_nocase(name, WEFT_TEXT("client_max_window_bits"))) {
+            terms->client_window_bits = window_bits(weft_slice_trim(value));
+            seen = terms->client_window_bits ? &client_window : NULL;
+        }
         if (!seen || *seen)
             return false;
         *seen = true;
@@ -74,24 +80,26 @@ static int run(z_stream *stream, int (*code)(z_stream *, int), weft_slice *input
     return result == Z_BUF_ERROR ? Z_OK : result;
 }
 
-static z_stream *new_stream(bool deflating)
+static z_stream *new_stream(bool deflating, int bits)
 {
     z_stream *stream = calloc(1, sizeof *stream);
     if (!stream)
         return NULL;
-    int result = deflating ? deflateInit2(stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS,
-                                          MEMORY_LEVEL, Z_DEFAULT_STRATEGY)
-                           : inflateInit2(stream, -MAX_WBITS);
+    int result = deflating ? deflateInit2(stream, Z_BEST_SPEED, Z_DEFLATED, -bits, MEMORY_LEVEL,
+                                          Z_DEFAULT_STRATEGY)
+                           : inflateInit2(stream, -bits);
     if (result == Z_OK)
         return stream;
     free(stream);
     return NULL;
 }
 
-bool weft_deflate(weft_deflater *deflater, weft_slice message, weft_slice *payload)
+bool weft_deflate(weft_deflater *deflater, weft_deflate_terms terms, weft_slice message,
+                  weft_slice *payload)
 {
     if (!deflater->stream)
-        deflater->stream = new_stream(true);
+        deflater->stream =
+            new_stream(true, terms.client_window_bits ? terms.client_window_bits : MAX_WBITS);
     if (!deflater->stream)
         return false;
     weft_buffer *out = &deflater->output;
@@ -147,7 +155,7 @@ const weft_violation *weft_inflate(weft_inflater *inflater, const weft_fragment 
                                    weft_buffer *out, uint64_t limit)
 {
     if (!inflater->stream)
-        inflater->stream = new_stream(false);
+        inflater->stream = new_stream(false, MAX_WBITS);
     if (!inflater->stream)
         return &weft_violation_nomem;
     const weft_violation *violation = inflate_bytes(inflater, fragment->bytes, out, limit);

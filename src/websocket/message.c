@@ -47,11 +47,11 @@ weft_status weft_message_write(weft_message_writer *writer, weft_deflate_terms t
     if (!weft_masks_next(&writer->masks, &key))
         return WEFT_ERR_SYSTEM;
     uint8_t first_byte = WEFT_FRAME_FINAL | opcode;
-    if (!terms.accepted || message.length < MIN_COMPRESSED_LENGTH)
+    if (!weft_deflate_usable(terms) || message.length < MIN_COMPRESSED_LENGTH)
         return weft_frame_write(out, first_byte, message, key) ? WEFT_OK : WEFT_ERR_NOMEM;
 
     weft_slice payload;
-    bool written = weft_deflate(&writer->deflater, message, &payload) &&
+    bool written = weft_deflate(&writer->deflater, terms, message, &payload) &&
                    weft_frame_write(out, first_byte | WEFT_FRAME_COMPRESSED, payload, key);
     /* Later messages must not refer to one that the server never gets. */
     if (!written || terms.client_no_context_takeover)

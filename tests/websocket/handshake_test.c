@@ -26,7 +26,7 @@ static void asks_for_an_upgrade_over_http_1_1(void **state)
     assert_sent(one, "Connection", "Upgrade");
     assert_sent(one, "Upgrade", "websocket");
     assert_sent(one, "Sec-WebSocket-Version", "13");
-    assert_sent(one, "Sec-WebSocket-Extensions", "permessage-deflate");
+    assert_sent(one, "Sec-WebSocket-Extensions", "permessage-deflate; client_max_window_bits");
     assert_sent(one, "Transfer-Encoding", NULL);
     assert_sent(one, "Content-Length", NULL);
     assert_sent(two, "Sec-WebSocket-Extensions", NULL);
