@@ -130,6 +130,15 @@ def lua(script: str, env: dict[str, str]) -> Program:
     return Program(["luajit", f"{DRIVERS}/lua/{script}.lua"], env | {"LUA_PATH": path})
 
 
+def weft_lua() -> Program:
+    install("libluajit-5.1-dev")
+    env, source, directory = weft_environment(), ROOT / "bindings" / "lua", BUILD / "lua"
+    flags = run("pkg-config", "--cflags", "luajit").strip()
+    run("make", f"BUILD={directory}", f"LUA_CFLAGS={flags}", cwd=source, env=os.environ | env)
+    paths = {"LUA_PATH": f"{source}/?.lua", "LUA_CPATH": f"{directory}/?.so"}
+    return lua("weft_lua", env | paths)
+
+
 def lua_curl() -> Program:
     install("lua-curl")
     prefix = _conda_libcurl()

@@ -28,6 +28,7 @@ DRIVERS = {
     "tungstenite": Driver(lambda: builds.rust_peer("tungstenite")),
     "net/http": Driver(lambda: builds.go("nethttp", {})),
     "okhttp": Driver(builds.okhttp, Resident),
+    "weft-lua": Driver(builds.weft_lua),
     "lua-curl": Driver(builds.lua_curl),
     "curl": Driver(lambda: builds.packaged("curl", "curl"), CurlLike),
     "h2load": Driver(lambda: builds.packaged("nghttp2-client", "h2load"), H2load),
