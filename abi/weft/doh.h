@@ -18,8 +18,8 @@ enum {
  * of the system or any resolver hook. There is no fallback. An absent `url` restores the system's.
  * `bootstrap` is the server's own IP addresses with commas between them; if it is absent or empty
  * the system finds them. `flags` is WEFT_DOH_ bits.
- * Queries use the client's TLS and proxy settings, and none of its interceptors or listeners.
- * Errors, from `_build`: WEFT_ERR_URL; WEFT_ERR_INVALID for a bad address or flag.
+ * Answers are cached. Queries use the client's TLS and proxy settings, and none of its interceptors
+ * or listeners. Errors, from `_build`: WEFT_ERR_URL; WEFT_ERR_INVALID for a bad address or flag.
  */
 WEFT_API void weft_client_builder_set_doh(weft_client_builder *builder, weft_slice url,
                                           weft_slice bootstrap, uint32_t flags);

@@ -58,11 +58,15 @@ void session_open(session *run, const options *given)
     weft_client_release(root);
 }
 
-void session_notice(const session *run, const weft_notice *notice)
+void session_notice(session *run, const weft_notice *notice)
 {
+    bool retries =
+        weft_notice_what(notice) == WEFT_NOTICE_RETRY_DECISION && weft_notice_value(notice);
+    if (retries && run->given->waterfall)
+        waterfall_note_wait(&run->chart, notice);
     if (run->given->verbose)
         verbose_show(notice);
-    else if (weft_notice_what(notice) == WEFT_NOTICE_RETRY_DECISION && weft_notice_value(notice))
+    else if (retries)
         console_warn("trying again: %s", weft_notice_text(notice).data);
 }
 

@@ -23,7 +23,7 @@ typedef struct session {
 void session_open(session *run, const options *given);
 
 /* Shows what the flags ask for of a notice on the queue. */
-void session_notice(const session *run, const weft_notice *notice);
+void session_notice(session *run, const weft_notice *notice);
 
 /* Shows a failure, makes it the run's, and frees its message. Does nothing for a success. */
 void session_report(session *run, outcome *result);

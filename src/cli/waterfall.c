@@ -24,7 +24,7 @@ enum {
     PHASES = COUNT(phases),
     FIGURES_WIDTH = 26,        /* Of the three columns between the label and the bar. */
     NARROW_FIGURES_WIDTH = 17, /* Without the time. */
-    NARROW = 60,
+    NARROW = 56,
     NARROWEST = 36
 };
 
@@ -61,10 +61,25 @@ static void set_marks(row *to, int64_t end)
     }
 }
 
-/* Where no response ended, the next attempt's start would count a wait to retry. */
-static int64_t end_before(const weft_attempt *attempt, int64_t next_start)
+void waterfall_note_wait(waterfall *chart, const weft_notice *notice)
 {
-    return attempt->response_start >= 0 ? attempt->response_start : next_start;
+    chart->waits =
+        grow(chart->waits, &chart->wait_capacity, chart->wait_count + 1, sizeof *chart->waits);
+    chart->waits[chart->wait_count++] =
+        (struct waterfall_wait){weft_notice_call(notice), weft_notice_time(notice)};
+}
+
+/* An attempt is over when the next starts, or when the wait for that does. */
+static int64_t end_before(waterfall *chart, const weft_call *call, int64_t next_start)
+{
+    int64_t end = next_start;
+    for (size_t i = chart->wait_count; i-- > 0;) {
+        if (chart->waits[i].call == call && chart->waits[i].since <= next_start) {
+            end = chart->waits[i].since < end ? chart->waits[i].since : end;
+            chart->waits[i] = chart->waits[--chart->wait_count];
+        }
+    }
+    return end;
 }
 
 void waterfall_add(waterfall *chart, const transfer *job)
@@ -78,8 +93,10 @@ void waterfall_add(waterfall *chart, const transfer *job)
         *added = (row){job->started_at, i, attempt,
                        attempt.status != 0 && attempt.acquisition == WEFT_ACQUIRED_NONE};
         weft_url_retain(attempt.url);
-        set_marks(added, last ? clock_now() - job->started_at : end_before(&attempt, next.start));
+        set_marks(added,
+                  last ? clock_now() - job->started_at : end_before(chart, job->call, next.start));
     }
+    end_before(chart, job->call, INT64_MAX); /* Forgets a wait that led to no attempt. */
 }
 
 static int compare_rows(const void *left, const void *right)
@@ -234,7 +251,8 @@ static void add_heading(text *to, const layout *page, const waterfall *chart)
         text_add(to, weft_str(" to "));
         add_origin(to, chart->rows[0].attempt.url);
     }
-    text_printf(to, " on %zu connection%s\n", opened, opened == 1 ? "" : "s");
+    text_printf(to, "%son %zu connection%s\n", page->columns < NARROW ? "\n" : " ", opened,
+                opened == 1 ? "" : "s");
     add_fitted(to, weft_str("Request"), page->label_width);
     add_figures(to, page, "Status", "Conn", "Time");
     text_printf(to, "0%*s\n", (int)page->bar_width - 1, show_duration(page->span).text);
@@ -267,4 +285,5 @@ void waterfall_finish(waterfall *chart)
     console_write(text_slice(&lines));
     text_free(&lines);
     free(chart->rows);
+    free(chart->waits);
 }

@@ -186,6 +186,37 @@ static void writes_to_a_descriptor_that_may_break(void **state)
     assert_answer(fixture_get(f, "/"), 200, "");
 }
 
+static void *fetch_many(void *f)
+{
+    for (int i = 0; i < 25; i++)
+        REQUIRE(fixture_get(f, "/").status == 200);
+    return NULL;
+}
+
+static void keeps_each_calls_records_in_order(void **state)
+{
+    fixture *f = *state;
+    use_logger(f, WEFT_LOG_BODY, false);
+    weft_har *har;
+    assert_ok(weft_har_new(16 * WEFT_KIB, 100, &har));
+    fixture_set(f, set_har, har); /* So that it too is shared between threads. */
+    weft_har_release(har);
+    server_add(f->server, (test_reply){.body = "hello", .always = true});
+    pthread_t threads[4];
+    for (size_t i = 0; i < WEFT_COUNT(threads); i++)
+        threads[i] = thread_start(fetch_many, f);
+    for (size_t i = 0; i < WEFT_COUNT(threads); i++)
+        thread_join(threads[i]);
+    const char *log = take_log(300);
+    for (int number = 1; number <= 100; number++) {
+        const char *request = strstr(log, scratch_printf("--> #%d GET", number));
+        const char *head = strstr(log, scratch_printf("<-- #%d 200", number));
+        const char *body =
+            strstr(log, scratch_printf("<-- #%d body (5 bytes)\n  | hello\n", number));
+        assert_true(request && head && body && request < head && head < body);
+    }
+}
+
 static void destroys_its_user_data_after_a_bad_level(void **state)
 {
     (void)state;
@@ -204,6 +235,7 @@ int main(void)
         OVER_HTTP1(keeps_text_as_text),
         OVER_BOTH(copies_only_the_start_of_streams),
         OVER_HTTP1(logs_failures),
+        OVER_BOTH(keeps_each_calls_records_in_order),
         OVER_HTTP1(writes_to_a_descriptor_that_may_break),
         cmocka_unit_test(destroys_its_user_data_after_a_bad_level),
     };

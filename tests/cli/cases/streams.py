@@ -65,6 +65,15 @@ def websocket_trades_lines(scene: Scene, tls: bool) -> None:
 
 
 @case
+def websocket_is_recorded_and_charted(scene: Scene) -> None:
+    result = scene.run(ws_url(scene.http1(echo)), "--har", "run.har", "--waterfall", stdin=b"a")
+    result.expect_success(b"[a]\n\xffbye\n")
+    expect(" 101 #1 new " in result.stderr, f"odd chart {result.stderr!r}")
+    (entry,) = json.loads(scene.file("run.har").read_text())["log"]["entries"]
+    expect_equal("status", entry["response"]["status"], 101)
+
+
+@case
 def websocket_carries_more_than_its_queue_holds(scene: Scene) -> None:
     lines = [b"%d" % n for n in range(2000)] + [bytes([97 + n]) * (1 << 21) for n in range(16)]
     result = scene.run(ws_url(scene.http1(echo)), stdin=b"\n".join(lines))
