@@ -6,3 +6,4 @@ EXTRA_DIST += docs/testing.md
 EXTRA_DIST += docs/network.md docs/tls.md
 dist_man_MANS += docs/weft.1
 EXTRA_DIST += docs/cache.md
+EXTRA_DIST += docs/addons.md
