@@ -27,11 +27,13 @@ static void attempt(weft_call *call, weft_request *request, weft_attempt_reason 
     /* Closing the last body comes first, so that its notices stay with its attempt. */
     weft_response_release(call->response);
     call->response = NULL;
-    if (weft_trace_begin_attempt(call->scope.trace, reason, request->url)) {
-        weft_stage_proceed_with(call, weft_request_retain(request));
-    } else {
+    if (!weft_trace_begin_attempt(call->scope.trace, reason, request->url)) {
         forget(&call->follow_up);
         weft_stage_fail(call, weft_error_nomem());
+    } else if (request == call->current) {
+        weft_stage_proceed(call);
+    } else {
+        weft_stage_proceed_with(call, weft_request_retain(request));
     }
 }
 

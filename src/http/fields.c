@@ -4,19 +4,24 @@ enum {
     FIRST_CAPACITY = 4
 };
 
-/* Setting that bit puts a token's letters in lower case, and makes no other byte of one a letter or
- * "-". */
+/* Setting that bit puts a token's letters in lower case, and makes no other byte a letter or "-".
+ */
+WEFT_INLINE uint32_t folded(const char *text)
+{
+    uint32_t word;
+    memcpy(&word, text, sizeof word);
+    return word | 0x20202020;
+}
+
 WEFT_INLINE bool spells(const char *token, const char *known, size_t length)
 {
-    size_t step = length >= 8 ? 8 : length >= 4 ? 4 : 1;
-    for (size_t at = 0; at < length; at += step) {
-        uint64_t given = 0, wanted = 0;
-        memcpy(&given, token + WEFT_MIN(at, length - step), step);
-        memcpy(&wanted, known + WEFT_MIN(at, length - step), step);
-        if ((given | 0x2020202020202020) != (wanted | 0x2020202020202020))
+    if (length < 4)
+        return (token[0] | 0x20) == known[0] && (token[1] | 0x20) == known[1] &&
+               (token[length - 1] | 0x20) == known[length - 1];
+    for (size_t at = 0; at < length - 4; at += 4)
+        if (folded(token + at) != folded(known + at))
             return false;
-    }
-    return true;
+    return folded(token + length - 4) == folded(known + length - 4);
 }
 
 /* With a constant `length`, this compiles to a few comparisons of whole words. */
@@ -58,27 +63,48 @@ bool weft_fields_reserve(weft_fields *fields, size_t count)
     return true;
 }
 
-static bool append(weft_fields *fields, weft_header header)
+weft_slice weft_field_name(weft_field field)
+{
+#define NAME(id, text) [WEFT_FIELD_##id] = WEFT_SLICE_OF(text),
+    static const weft_slice names[] = {WEFT_KNOWN_FIELDS(NAME)};
+    return names[field];
+}
+
+WEFT_INLINE bool append(weft_fields *fields, weft_field field, weft_slice name, weft_slice value,
+                        uint32_t flags)
 {
     if (fields->count == fields->capacity && !weft_fields_reserve(fields, FIRST_CAPACITY))
         return false;
-    fields->items[fields->count++] = header;
-    fields->present |= ((uint64_t)1 << header.reserved) & ~WEFT_BIT(OTHER);
+    weft_header *header = &fields->items[fields->count++];
+    header->name = name;
+    header->value = value;
+    header->flags = flags;
+    header->reserved = field;
+    fields->present |= ((uint64_t)1 << field) & ~WEFT_BIT(OTHER);
     return true;
 }
 
 bool weft_fields_add_shared(weft_fields *fields, weft_field field, weft_slice name,
                             weft_slice value)
 {
-    return append(fields, (weft_header){name, value, 0, field});
+    return append(fields, field, name, value, 0);
 }
 
 bool weft_fields_add(weft_fields *fields, weft_slice name, weft_slice value)
 {
+    weft_field field = weft_field_identify(name);
     char *text = weft_arena_alloc(&fields->arena, name.length + value.length + 2);
-    return text && append(fields, (weft_header){weft_slice_copy_to(text, name),
-                                                weft_slice_copy_to(text + name.length + 1, value),
-                                                0, weft_field_identify(name)});
+    return text && append(fields, field, weft_slice_copy_to(text, name),
+                          weft_slice_copy_to(text + name.length + 1, value), 0);
+}
+
+bool weft_fields_add_lower_case(weft_fields *fields, weft_slice name, weft_slice value)
+{
+    weft_field field = weft_field_identify(name);
+    name =
+        field == WEFT_FIELD_OTHER ? weft_arena_copy(&fields->arena, name) : weft_field_name(field);
+    value = weft_arena_copy(&fields->arena, value);
+    return name.data && value.data && append(fields, field, name, value, 0);
 }
 
 bool weft_fields_share_all(weft_fields *fields, const weft_fields *from, uint64_t except)
@@ -116,7 +142,8 @@ weft_error *weft_fields_add_checked(weft_fields *fields, const weft_header *head
 
 static bool is_named(const weft_header *header, const void *name)
 {
-    return weft_slice_equal_nocase(header->name, *(const weft_slice *)name);
+    const weft_slice *wanted = name;
+    return header->name.length == wanted->length && weft_slice_equal_nocase(header->name, *wanted);
 }
 
 weft_error *weft_fields_set_checked(weft_fields *fields, weft_slice name, weft_slice value)
@@ -136,9 +163,11 @@ void weft_fields_remove_if(weft_fields *fields, bool (*matches)(const weft_heade
     uint32_t count = fields->count;
     fields->count = 0;
     fields->present = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (!matches(&fields->items[i], context))
-            append(fields, fields->items[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        weft_header header = fields->items[i];
+        if (!matches(&header, context))
+            append(fields, header.reserved, header.name, header.value, header.flags);
+    }
 }
 
 static bool is_in_set(const weft_header *header, const void *set)
@@ -184,7 +213,7 @@ bool weft_fields_next_item(const weft_fields *fields, weft_field field, weft_fie
     return true;
 }
 
-bool weft_fields_has_token(const weft_fields *fields, weft_field field, weft_slice token)
+bool weft_fields_find_token(const weft_fields *fields, weft_field field, weft_slice token)
 {
     weft_fields_cursor cursor = {0};
     for (weft_slice item; weft_fields_next_item(fields, field, &cursor, &item);)

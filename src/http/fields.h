@@ -72,6 +72,9 @@ typedef struct weft_fields {
 /* `name` is a token. */
 weft_field weft_field_identify(weft_slice name);
 
+/* In lower case, and static. Absent for WEFT_FIELD_OTHER. */
+weft_slice weft_field_name(weft_field field);
+
 static inline bool weft_header_in(const weft_header *header, uint64_t set)
 {
     return set >> header->reserved & 1;
@@ -90,6 +93,9 @@ bool weft_fields_reserve(weft_fields *fields, size_t count);
 
 /* Adds a copy of a field that is known to be well formed. */
 bool weft_fields_add(weft_fields *fields, weft_slice name, weft_slice value);
+
+/* The same for a name in lower case, which needs no copy if it is a known one. */
+bool weft_fields_add_lower_case(weft_fields *fields, weft_slice name, weft_slice value);
 
 /* Adds a field whose NUL-terminated text outlives the list. */
 bool weft_fields_add_shared(weft_fields *fields, weft_field field, weft_slice name,
@@ -122,7 +128,13 @@ bool weft_fields_next_item(const weft_fields *fields, weft_field field, weft_fie
                            weft_slice *item);
 
 /* Whether a list field has `token` among its items, in any letter case. */
-bool weft_fields_has_token(const weft_fields *fields, weft_field field, weft_slice token);
+bool weft_fields_find_token(const weft_fields *fields, weft_field field, weft_slice token);
+
+static inline bool weft_fields_has_token(const weft_fields *fields, weft_field field,
+                                         weft_slice token)
+{
+    return fields->present >> field & 1 && weft_fields_find_token(fields, field, token);
+}
 
 /* -1 if absent. WEFT_ERR_PROTOCOL unless every value is the same number (RFC 9112 section 6.3). */
 weft_status weft_fields_content_length(const weft_fields *fields, int64_t *length);

@@ -73,8 +73,8 @@ static int on_field(nghttp2_session *session, const nghttp2_frame *frame, const 
     /* nghttp2 lets no pseudo-header through but :status, and that only as three digits. */
     if (name[0] == ':')
         self->status = (value[0] - '0') * 100 + (value[1] - '0') * 10 + (value[2] - '0');
-    else if (!weft_fields_add(self->fields, slice_of(name, name_length),
-                              weft_slice_trim(slice_of(value, value_length))))
+    else if (!weft_fields_add_lower_case(self->fields, slice_of(name, name_length),
+                                         weft_slice_trim(slice_of(value, value_length))))
         weft_exchange_fail(exchange, weft_error_nomem());
     return 0;
 }
@@ -110,8 +110,13 @@ static int on_invalid_frame(nghttp2_session *session, const nghttp2_frame *frame
 static void on_head(weft_http2 *self, weft_exchange *exchange)
 {
     int64_t length = 0;
-    if (!weft_exchange_is_bodiless(exchange, self->status))
-        weft_fields_content_length(self->fields, &length); /* nghttp2 has checked it. */
+    if (!weft_exchange_is_bodiless(exchange, self->status)) {
+        /* nghttp2 has checked that there is one at most, and that it is a number. */
+        uint64_t declared;
+        weft_slice text = weft_fields_get(self->fields, WEFT_FIELD_CONTENT_LENGTH);
+        length =
+            weft_slice_to_decimal(text, INT64_MAX, &declared) == WEFT_OK ? (int64_t)declared : -1;
+    }
     weft_exchange_on_head(exchange, WEFT_HTTP_2, self->status, WEFT_ABSENT, length);
 }
 

@@ -8,20 +8,28 @@ enum {
     OWN_FIELDS = 5
 };
 
-/* nghttp2 copies each field, and puts its name in lower case. */
-static nghttp2_nv field(weft_slice name, weft_slice value, bool secret)
+/* For a name that is static and in lower case. nghttp2 copies the value. */
+static nghttp2_nv field(weft_slice name, weft_slice value)
 {
     return (nghttp2_nv){(uint8_t *)name.data, (uint8_t *)value.data, name.length, value.length,
-                        secret ? NGHTTP2_NV_FLAG_NO_INDEX : NGHTTP2_NV_FLAG_NONE};
+                        NGHTTP2_NV_FLAG_NO_COPY_NAME};
 }
 
 static size_t add_fields(nghttp2_nv *to, const weft_header *headers, size_t count, uint64_t except)
 {
     size_t added = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!weft_header_in(&headers[i], except))
-            to[added++] =
-                field(headers[i].name, headers[i].value, headers[i].flags & WEFT_HEADER_SENSITIVE);
+    for (size_t i = 0; i < count; i++) {
+        const weft_header *header = &headers[i];
+        if (weft_header_in(header, except))
+            continue;
+        bool known = header->reserved != WEFT_FIELD_OTHER;
+        nghttp2_nv *next = &to[added++];
+        *next = field(known ? weft_field_name(header->reserved) : header->name, header->value);
+        if (!known)
+            next->flags = NGHTTP2_NV_FLAG_NONE; /* The copy is made in lower case. */
+        if (header->flags & WEFT_HEADER_SENSITIVE)
+            next->flags |= NGHTTP2_NV_FLAG_NO_INDEX;
+    }
     return added;
 }
 
@@ -81,20 +89,20 @@ static size_t list_fields(nghttp2_nv *fields, const weft_request *request,
                           char digits[WEFT_DIGITS_SIZE])
 {
     size_t count = 0;
-    fields[count++] = field(WEFT_TEXT(":method"), request->method, false);
-    fields[count++] = field(WEFT_TEXT(":scheme"),
-                            request->url->secure ? WEFT_TEXT("https") : WEFT_TEXT("http"), false);
-    fields[count++] = field(WEFT_TEXT(":authority"), weft_wire_authority(request), false);
-    fields[count++] = field(WEFT_TEXT(":path"), request->url->target, false);
+    fields[count++] = field(WEFT_TEXT(":method"), request->method);
+    fields[count++] =
+        field(WEFT_TEXT(":scheme"), request->url->secure ? WEFT_TEXT("https") : WEFT_TEXT("http"));
+    fields[count++] = field(WEFT_TEXT(":authority"), weft_wire_authority(request));
+    fields[count++] = field(WEFT_TEXT(":path"), request->url->target);
     count += add_fields(fields + count, request->fields.items, request->fields.count,
                         WEFT_BIT(HOST) | WEFT_BIT(PROXY_AUTHORIZATION) | WEFT_FRAMING_FIELDS |
                             WEFT_HOP_BY_HOP_FIELDS);
     /* This takes the place of the TE that was left out (RFC 9113 section 8.2.2). */
     if (weft_fields_has_token(&request->fields, WEFT_FIELD_TE, WEFT_TEXT("trailers")))
-        fields[count++] = field(WEFT_TEXT("te"), WEFT_TEXT("trailers"), false);
+        fields[count++] = field(WEFT_TEXT("te"), WEFT_TEXT("trailers"));
     weft_slice length = weft_wire_content_length(request, digits);
     if (length.data)
-        fields[count++] = field(WEFT_TEXT("content-length"), length, false);
+        fields[count++] = field(WEFT_TEXT("content-length"), length);
     return count;
 }
 
