@@ -11,11 +11,11 @@ static void acquire(weft_loop *loop, weft_thread *thread)
 
 static void let_go(weft_loop *loop, weft_thread *thread)
 {
-    _Atomic uint32_t *unparks[WEFT_UNPARK_BATCH];
-    uint32_t count = loop->unpark_count;
+    weft_ring rings[WEFT_BELLS];
+    uint32_t count = loop->ring_count;
     for (uint32_t i = 0; i < count; i++)
-        unparks[i] = loop->unparks[i];
-    loop->unpark_count = 0;
+        rings[i] = loop->rings[i];
+    loop->ring_count = 0;
 
     bool interrupt = loop->interrupt_due && loop->driver && !loop->driver_interrupted;
     loop->interrupt_due = false;
@@ -32,23 +32,32 @@ static void let_go(weft_loop *loop, weft_thread *thread)
         weft_loop_release(loop);
     }
     for (uint32_t i = 0; i < count; i++)
-        weft_unpark(unparks[i]);
+        weft_unpark(&rings[i].bell->rings, rings[i].seats);
 }
 
-void weft_loop_unpark(weft_loop *loop, _Atomic uint32_t *word)
+void weft_loop_unpark(weft_loop *loop, weft_parking *parking)
 {
-    atomic_store_explicit(word, 1, memory_order_relaxed);
-    if (loop->unpark_count < WEFT_UNPARK_BATCH)
-        loop->unparks[loop->unpark_count++] = word;
+    weft_bell *bell = parking->bell;
+    if (!bell)
+        return;
+    parking->woken = true;
+    bell->rings++;
+    uint32_t at = 0;
+    while (at < loop->ring_count && loop->rings[at].bell != bell)
+        at++;
+    if (at < loop->ring_count)
+        loop->rings[at].seats |= parking->seat;
+    else if (at < WEFT_BELLS)
+        loop->rings[loop->ring_count++] = (weft_ring){bell, parking->seat};
     else
-        weft_unpark(word);
+        weft_unpark(&bell->rings, parking->seat);
 }
 
 static void rouse(weft_loop *loop, weft_waiter *sleeper)
 {
     weft_link_remove(&sleeper->link);
     loop->waking++;
-    weft_loop_unpark(loop, &sleeper->woken);
+    weft_loop_unpark(loop, &sleeper->parking);
 }
 
 /* Sees that nothing is stranded when this thread lets go of the lock without driving. */
@@ -114,15 +123,30 @@ static int64_t time_until(const weft_loop *loop, int64_t deadline)
     return deadline == WEFT_NEVER ? WEFT_NEVER : deadline - loop->now;
 }
 
-void weft_loop_park(weft_loop *loop, _Atomic uint32_t *word, int64_t deadline)
+void weft_loop_park(weft_loop *loop, weft_parking *parking, int64_t deadline)
 {
     weft_thread *thread = weft_thread_self();
     int64_t timeout = time_until(loop, deadline);
-    atomic_store_explicit(word, 0, memory_order_relaxed);
+    weft_bell own = {0}, *bell = loop->bells;
+    while (bell < loop->bells + WEFT_BELLS && bell->taken == UINT32_MAX)
+        bell++;
+    if (bell == loop->bells + WEFT_BELLS)
+        bell = &own;
+    uint32_t seat = ~bell->taken & (bell->taken + 1);
+    bell->taken |= seat;
+    *parking = (weft_parking){.seat = seat, .bell = bell};
     arrange_driver(loop);
     let_go(loop, thread);
-    weft_park(word, timeout);
+
+    /* A ring for another seat can end the sleep before it has begun. */
+    for (uint32_t seen = bell->rings; !parking->woken; seen = bell->rings) {
+        weft_park(&bell->rings, seen, seat, timeout);
+        if (timeout != WEFT_NEVER)
+            break;
+    }
     acquire(loop, thread);
+    bell->taken &= ~seat;
+    parking->bell = NULL;
 }
 
 void weft_loop_turn(weft_loop *loop, weft_waiter *driver, int64_t deadline)
@@ -157,7 +181,7 @@ static void sleep_beside_driver(weft_loop *loop, weft_waiter *waiter, int64_t de
         return;
     }
     weft_list_append(&loop->sleepers, &waiter->link);
-    weft_loop_park(loop, &waiter->woken, deadline);
+    weft_loop_park(loop, &waiter->parking, deadline);
     if (weft_link_listed(&waiter->link))
         weft_link_remove(&waiter->link);
     else

@@ -24,11 +24,11 @@ void weft_loop_dispatch(weft_loop *loop, const weft_readiness *ready, size_t cou
 /* For a loop without a driver: flushes, waits for readiness until `deadline`, and dispatches it. */
 void weft_loop_turn(weft_loop *loop, weft_waiter *driver, int64_t deadline);
 
-/* Lets go of the lock and sleeps until `word` is unparked, or `deadline`. May return early. */
-void weft_loop_park(weft_loop *loop, _Atomic uint32_t *word, int64_t deadline);
+/* Lets go of the lock and sleeps until it is unparked, or `deadline`. May return early. */
+void weft_loop_park(weft_loop *loop, weft_parking *parking, int64_t deadline);
 
 /* The thread wakes once the lock is let go, so that it does not wake only to wait for that. */
-void weft_loop_unpark(weft_loop *loop, _Atomic uint32_t *word);
+void weft_loop_unpark(weft_loop *loop, weft_parking *parking);
 
 /* Starts or wakes the keeper if the loop, which nobody is driving, needs it. */
 void weft_keeper_summon(weft_loop *loop);

@@ -13,7 +13,7 @@ static bool needed(const weft_loop *loop)
 static void rest(weft_loop *loop, weft_keeper_state state, int64_t deadline)
 {
     loop->keeper_state = state;
-    weft_loop_park(loop, &loop->keeper_woken, deadline);
+    weft_loop_park(loop, &loop->keeper_parking, deadline);
     loop->keeper_state = WEFT_KEEPER_ACTIVE;
 }
 
@@ -78,6 +78,6 @@ void weft_keeper_summon(weft_loop *loop)
         weft_keeper_start(loop); /* After a failure, the next unlock tries again. */
     } else {
         loop->keeper_state = WEFT_KEEPER_ACTIVE;
-        weft_loop_unpark(loop, &loop->keeper_woken);
+        weft_loop_unpark(loop, &loop->keeper_parking);
     }
 }

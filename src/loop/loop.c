@@ -70,7 +70,7 @@ void weft_loop_close(weft_loop *loop)
     weft_workers_close(&loop->resolvers);
     weft_workers_close(&loop->disk);
     weft_workers_close(&loop->handshakes);
-    weft_loop_unpark(loop, &loop->keeper_woken);
+    weft_loop_unpark(loop, &loop->keeper_parking);
     if (loop->driver)
         loop->interrupt_due = true;
 }

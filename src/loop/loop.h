@@ -36,10 +36,30 @@ typedef struct weft_watch {
     void (*ready)(struct weft_watch *watch, uint32_t events);
 } weft_watch;
 
+/* Where a thread parks. Up to 32 share a bell, so that a batch of responses wakes them in one call.
+ */
+typedef struct weft_bell {
+    _Atomic uint32_t rings;
+    uint32_t taken; /* A bit for each seat. */
+} weft_bell;
+
+/* All zeroes is a fresh one. */
+typedef struct weft_parking {
+    _Atomic bool woken;
+    uint32_t seat;
+    weft_bell *bell; /* NULL unless parked. */
+} weft_parking;
+
+/* A bell's ringing that is due once the lock is let go. */
+typedef struct weft_ring {
+    weft_bell *bell;
+    uint32_t seats;
+} weft_ring;
+
 /* A blocked thread, on that thread's stack. All zeroes is a fresh one. */
 typedef struct weft_waiter {
     weft_link link;
-    _Atomic uint32_t woken;
+    weft_parking parking;
     bool ready;
     weft_jobs jobs; /* For a thread in execute to run on its call's behalf. */
 } weft_waiter;
@@ -57,7 +77,7 @@ typedef enum weft_keeper_state {
 } weft_keeper_state;
 
 enum {
-    WEFT_UNPARK_BATCH = 128
+    WEFT_BELLS = 16
 };
 
 typedef struct weft_loop {
@@ -88,13 +108,14 @@ typedef struct weft_loop {
     bool driver_interrupted, interrupt_due;
     weft_list sleepers;
     uint32_t waking; /* Sleepers that were woken and have yet to take the lock. */
-    _Atomic uint32_t *unparks[WEFT_UNPARK_BATCH];
-    uint32_t unpark_count;
+    weft_bell bells[WEFT_BELLS];
+    weft_ring rings[WEFT_BELLS];
+    uint32_t ring_count;
     weft_host_loop *host;
     bool host_missed; /* Readiness may be pending that the host will get no new edge for. */
 
     weft_keeper_state keeper_state;
-    _Atomic uint32_t keeper_woken;
+    weft_parking keeper_parking;
     uint32_t urgent; /* Work, such as enqueued calls, that no user thread will come to drive. */
     uint64_t visits; /* Times that a user's thread came to wait. */
 

@@ -42,11 +42,11 @@ void weft_poller_clear(weft_poller *poller);
 /* Fills up to WEFT_POLL_BATCH entries. May return early with none. */
 size_t weft_poller_wait(weft_poller *poller, weft_readiness *ready, int64_t timeout);
 
-/* Sleeps while `*word` is 0, for up to `timeout`. May return early. */
-void weft_park(_Atomic uint32_t *word, int64_t timeout);
+/* Sleeps while `*word` is `seen`, for up to `timeout`, in one of 32 `seats`. May return early. */
+void weft_park(_Atomic uint32_t *word, uint32_t seen, uint32_t seat, int64_t timeout);
 
-/* Wakes the thread parked on `word`, whose memory may be gone by now. */
-void weft_unpark(_Atomic uint32_t *word);
+/* Wakes the threads parked on `word` in any of the `seats`. Its memory may be gone by now. */
+void weft_unpark(_Atomic uint32_t *word, uint32_t seats);
 
 /* A flag that is true here and false in the child of a fork. NULL without memory. */
 bool *weft_fork_marker_new(void);

@@ -86,17 +86,24 @@ size_t weft_poller_wait(weft_poller *poller, weft_readiness *ready, int64_t time
     return count > 0 ? (size_t)count : 0;
 }
 
-void weft_park(_Atomic uint32_t *word, int64_t timeout)
+void weft_park(_Atomic uint32_t *word, uint32_t seen, uint32_t seat, int64_t timeout)
 {
+    struct timespec until;
     if (timeout <= 0)
         return;
-    struct timespec span = {(time_t)(timeout / WEFT_SECOND), (long)(timeout % WEFT_SECOND)};
-    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, 0, timeout == WEFT_NEVER ? NULL : &span, NULL, 0);
+    if (timeout != WEFT_NEVER) {
+        clock_gettime(CLOCK_MONOTONIC, &until);
+        int64_t nanoseconds = until.tv_nsec + timeout % WEFT_SECOND;
+        until.tv_sec += (time_t)(timeout / WEFT_SECOND + nanoseconds / WEFT_SECOND);
+        until.tv_nsec = (long)(nanoseconds % WEFT_SECOND);
+    }
+    syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, seen, timeout == WEFT_NEVER ? NULL : &until,
+            NULL, seat);
 }
 
-void weft_unpark(_Atomic uint32_t *word)
+void weft_unpark(_Atomic uint32_t *word, uint32_t seats)
 {
-    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+    syscall(SYS_futex, word, FUTEX_WAKE_BITSET_PRIVATE, INT_MAX, NULL, NULL, seats);
 }
 
 /* A page that the kernel zeroes in the child costs no fork handler and no getpid() per call. */

@@ -41,7 +41,7 @@ int weft_thread_start(const char *name, void *(*run)(void *), void *argument)
 
 typedef struct idler {
     weft_link link;
-    _Atomic uint32_t woken;
+    weft_parking parking;
 } idler;
 
 static void *work(void *argument);
@@ -51,7 +51,7 @@ static bool wake_idler(weft_workers *workers)
     weft_link *link = weft_list_pop(&workers->idle);
     if (link) {
         workers->seeking++;
-        weft_loop_unpark(workers->loop, &WEFT_OWNER(link, idler, link)->woken);
+        weft_loop_unpark(workers->loop, &WEFT_OWNER(link, idler, link)->parking);
     }
     return link != NULL;
 }
@@ -93,7 +93,7 @@ static bool await_job(weft_workers *workers)
             return false;
         idler self = {0};
         weft_list_prepend(&workers->idle, &self.link);
-        weft_loop_park(loop, &self.woken, retirement);
+        weft_loop_park(loop, &self.parking, retirement);
         if (weft_link_listed(&self.link))
             weft_link_remove(&self.link);
         else
