@@ -37,6 +37,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     weft_buffer_append(&bytes, (weft_slice){(const char *)data, size});
     weft_number_append(&bytes, checksum, 4);
     weft_slice whole = weft_buffer_slice(&bytes);
+    FUZZ_CHECK(whole.length >= 4);
 
     weft_record record;
     weft_url *url = NULL;
@@ -45,7 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             weft_slice_equal(url->text, record.url))
             check_round_trip(&record, url, whole);
         FUZZ_CHECK(!weft_record_parse((weft_slice){whole.data, checksum % whole.length}, &record));
-        bytes.memory[checksum / 8 % whole.length] ^= (char)(1 << checksum % 8);
+        ((uint8_t *)bytes.memory)[checksum / 8 % whole.length] ^= 1U << checksum % 8;
         FUZZ_CHECK(!weft_record_parse(whole, &record));
     }
     weft_url_release(url);

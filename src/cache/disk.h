@@ -46,7 +46,7 @@ typedef struct weft_use {
 } weft_use;
 
 /* Those that give an error give NULL on success. */
-weft_error *weft_disk_open(weft_disk **disk, weft_slice path, uint64_t max_bytes);
+weft_error *weft_disk_open(weft_disk **out, weft_slice path, uint64_t max_bytes);
 void weft_disk_close(weft_disk *disk);
 
 /* The newest entry for `key`, with its `row`, or NULL. A body in a file is yet to be checked. */

@@ -38,7 +38,7 @@ typedef enum weft_fetch_role {
  * role gives way: to a leader, or to an entry that came after the lookup.
  */
 weft_status weft_fetch_begin(weft_cache *cache, const weft_cache_key *key,
-                             const weft_lookup *lookup, weft_fetch_role role, weft_fetch **fetch);
+                             const weft_lookup *lookup, weft_fetch_role role, weft_fetch **out);
 
 /* False if the key has no leader. */
 bool weft_fetch_follow(weft_cache *cache, const weft_cache_key *key, weft_follower *follower);

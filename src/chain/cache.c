@@ -45,10 +45,9 @@ static weft_visit *settle(weft_visit *visit)
         fail_for_memory(visit);
         return NULL;
     }
-    if (attached) {
-        weft_visit_clear(settled);
+    /* One from an earlier attempt of the call has been cleared. */
+    if (attached)
         visit->attachment = *attached;
-    }
     *settled = *visit;
     settled->attachment.destroy = destroy_visit;
     if (!attached)

@@ -99,7 +99,7 @@ static void on_response(weft_visit *visit, weft_response *response)
     weft_call *call = visit->call;
     response->cache_status = WEFT_CACHE_MISS;
     response->cache_reason = visit->reason;
-    if (visit->validating) {
+    if (visit->validating && visit->lookup.entry) {
         weft_response_release(response->cached);
         response->cached = weft_response_retain(visit->lookup.entry->head);
         weft_trace_emit(call->scope.trace, WEFT_NOTICE_CACHE_MISS, NULL);
@@ -116,7 +116,7 @@ void weft_visit_conclude(weft_visit *visit)
 {
     weft_call *call = visit->call;
     const weft_entry *entry = visit->lookup.entry;
-    if (visit->validating && call->response && call->response->status == 304) {
+    if (entry && visit->validating && call->response && call->response->status == 304) {
         on_not_modified(visit);
     } else if (entry && is_outage(call) &&
                weft_freshness_covers_error(&entry->freshness, &visit->directives,
