@@ -71,30 +71,24 @@ static weft_error *start_over(weft_disk *disk)
     return code == 0 ? error : weft_disk_fault(disk, code);
 }
 
-static void tidy_up(batch *work)
-{
-    weft_disk *disk = work->disk;
-    if (work->abandoned) {
-        weft_directory_sweep(&disk->directory, WEFT_AREA_INDEXES, is_present_index, disk);
-        weft_directory_sweep(&disk->directory, WEFT_AREA_BODIES, is_file_in_use, disk);
-    }
-    if (work->abandoned || !disk->swept)
-        weft_directory_sweep(&disk->directory, WEFT_AREA_INCOMING, NULL, NULL);
-    work->abandoned = false;
-    disk->swept = true;
-}
-
-/* Sees that there is a sound index. */
+/* Tidies up after any crash, and sees that there is a sound index. */
 static weft_error *prepare(batch *work)
 {
     weft_disk *disk = work->disk;
-    if (weft_disk_enter(disk))
-        tidy_up(work);
+    if (work->abandoned || !disk->swept)
+        weft_directory_sweep(&disk->directory, WEFT_AREA_INCOMING, NULL, NULL);
+    disk->swept = true;
+    if (weft_disk_enter(disk) && work->abandoned) {
+        weft_directory_sweep(&disk->directory, WEFT_AREA_INDEXES, is_present_index, disk);
+        weft_directory_sweep(&disk->directory, WEFT_AREA_BODIES, is_file_in_use, disk);
+        work->abandoned = false;
+    }
     bool lost = disk->generation == 0 || disk->damaged || disk->index.failure == WEFT_INDEX_DAMAGED;
     weft_error *error = weft_disk_leave(disk);
     if (!lost)
         return error;
     weft_error_release(error);
+    work->abandoned = false;
     return start_over(disk);
 }
 

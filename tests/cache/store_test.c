@@ -197,6 +197,17 @@ static void deletes_only_its_own_files(void **state)
     assert_int_equal(count_files(folder, ""), WEFT_COUNT(names) + 1);
 }
 
+static void sweeps_up_what_a_crash_left_before_there_was_an_index(void **state)
+{
+    fixture *f = *state;
+    const char *folder = scratch_folder();
+    weft_cache *cache = fixture_cache(f, folder, 0, PLENTY);
+    scratch_file(folder, "weft-v1/incoming/0123456789abcdef.body", WEFT_TEXT("half"));
+    fixture_get(f, "/");
+    assert_ok(weft_cache_flush(cache, NULL));
+    assert_int_equal(count_files(folder, ".body"), 0);
+}
+
 static void keeps_its_files_private_and_free_of_credentials(void **state)
 {
     fixture *f = *state;
@@ -324,6 +335,7 @@ int main(void)
         OVER_HTTP1(bounds_the_variants_of_a_url),
         OVER_HTTP1(lists_removes_and_evicts_all),
         OVER_HTTP1(deletes_only_its_own_files),
+        OVER_HTTP1(sweeps_up_what_a_crash_left_before_there_was_an_index),
         OVER_HTTP1(keeps_its_files_private_and_free_of_credentials),
         OVER_HTTP1(leaves_a_newer_format_untouched),
         OVER_HTTP1(sees_the_changes_of_another_user_of_the_directory),
