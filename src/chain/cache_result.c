@@ -45,7 +45,7 @@ static bool is_outage(const weft_call *call)
     case WEFT_ERR_CONNECTION_LOST:
     case WEFT_ERR_STREAM_RESET:
     case WEFT_ERR_PROTOCOL:
-        return !call->scope.aborted;
+        return !call->scope.aborted && !weft_call_will_retry(call);
     default:
         return false;
     }

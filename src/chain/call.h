@@ -140,6 +140,9 @@ weft_address weft_call_address(const weft_call *call, weft_url *url);
 /* The top of the chain: hands over the result. */
 void weft_call_deliver(weft_call *call);
 
+/* For a stage below the follow-up stage: whether `call->error` would lead to another attempt. */
+bool weft_call_will_retry(const weft_call *call);
+
 /* Takes `error`, and fails the call or its body with it. */
 void weft_call_abort(weft_call *call, weft_error *error);
 

@@ -57,9 +57,9 @@ static void deliver(weft_call *call)
     weft_stage_return(call);
 }
 
-static bool may_retry(weft_call *call, const weft_error *error)
+static bool may_retry(const weft_call *call, weft_follow_up *state)
 {
-    weft_follow_up *state = &call->follow_up;
+    const weft_error *error = call->error;
     if (!call->policy.retry_on_failure || call->scope.aborted ||
         !weft_body_replayable(state->request->body))
         return false;
@@ -77,10 +77,16 @@ static bool may_retry(weft_call *call, const weft_error *error)
     return state->retries++ < WEFT_MAX_RETRIES;
 }
 
+bool weft_call_will_retry(const weft_call *call)
+{
+    weft_follow_up unspent = call->follow_up;
+    return may_retry(call, &unspent);
+}
+
 static void on_failure(weft_call *call)
 {
     weft_trace *trace = call->scope.trace;
-    bool retry = may_retry(call, call->error);
+    bool retry = may_retry(call, &call->follow_up);
     weft_trace_note_failure(trace, call->error);
     weft_trace_emit(trace, WEFT_NOTICE_RETRY_DECISION,
                     &(weft_detail){retry, weft_str(call->error->message)});

@@ -296,6 +296,7 @@ static void run_script(void **state)
     fixture *f = *state;
     const script *row = f->row;
     weft_cache *cache = fixture_cache(f, on_disk ? scratch_folder() : NULL, memory_bytes, PLENTY);
+    fixture_set(f, set_retry_on_failure, false);
     time_t start = time(NULL);
     for (size_t i = 0; row->steps[i].expect; i++)
         run_step(f, &row->steps[i], i, start);

@@ -352,6 +352,20 @@ static void a_response_older_than_an_invalidation_is_not_stored(void **state)
     assert_string_equal(listed_targets(f, cache), "");
 }
 
+static void a_retry_comes_before_stale_if_error(void **state)
+{
+    fixture *f = *state;
+    const char *headers = "Cache-Control: max-age=0, stale-if-error=600";
+    in_memory(f);
+    server_add(f->server, (test_reply){.headers = headers, .body = "old"});
+    server_add(f->server, (test_reply){.instead = FAULT_CLOSE});
+    server_add(f->server, (test_reply){.headers = headers, .body = "hello"});
+    server_add(f->server, (test_reply){.instead = FAULT_CLOSE, .always = true});
+    fixture_get(f, "/");
+    assert_cached(cached_get(f, "/"), "miss", HELLO);
+    assert_cached(cached_get(f, "/"), "stale", HELLO);
+}
+
 static bool is_hit(fixture *f, const char *target)
 {
     weft_request_builder *builder =
@@ -521,6 +535,7 @@ int main(void)
         OVER_HTTP1(a_follower_can_be_canceled),
         OVER_HTTP1(a_follower_gives_up_on_a_slow_leader),
         OVER_HTTP1(a_response_older_than_an_invalidation_is_not_stored),
+        OVER_BOTH(a_retry_comes_before_stale_if_error),
         OVER_BOTH(revalidates_once_in_the_background),
         OVER_BOTH(stores_a_large_body_in_the_background),
         OVER_HTTP1(a_revalidation_has_a_deadline),
