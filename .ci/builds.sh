@@ -68,8 +68,9 @@ step_asan() {
 step_tsan() {
     local unrandomised=(setarch -R)
     setarch -R true 2>/dev/null || unrandomised=()
-    WEFT_BUILD=ci-tsan "${unrandomised[@]}" scripts/test unit interop \
-        CFLAGS='-O1 -g1 -fsanitize=thread'
+    # By default it also sleeps for a second as each process exits.
+    WEFT_BUILD=ci-tsan TSAN_OPTIONS=atexit_sleep_ms=0 "${unrandomised[@]}" \
+        scripts/test unit interop CFLAGS='-O1 -g1 -fsanitize=thread'
 }
 
 step_fuzz() {

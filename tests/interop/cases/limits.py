@@ -188,7 +188,7 @@ def connect_timeout_covers_the_tunnel(scene: Scene) -> None:
 
 
 @case
-def connect_timeout_covers_every_address(scene: Scene) -> None:
+def connect_timeout_with_two_stalling_addresses(scene: Scene) -> None:
     server = scene.http1(lambda peer: peer.wire.stall())
     scene.add_dead_address(server, silent=True)
     scene.run("--connect-timeout", "1", f"https://{server.authority()}/").expect_timeout(1)
