@@ -4,34 +4,25 @@
 
 int main(int argc, char **argv)
 {
-    weft_client *client = NULL;
-    weft_request *request = NULL;
-    weft_call *call = NULL;
-    weft_response *response = NULL;
-    weft_error *bad_url = NULL;
-    weft_slice body;
+    weft_client *client;
+    weft_response *response;
+    weft_error *error;
+    if (weft_client_new(&client) != WEFT_OK)
+        return 1;
 
-    weft_status status = weft_client_new(&client);
-    if (status == WEFT_OK)
-        status = weft_request_new_get(weft_str(argc > 1 ? argv[1] : ""), &request, &bad_url);
-    if (status == WEFT_OK)
-        status = weft_call_new(client, request, &call);
-    if (status == WEFT_OK)
-        status = weft_call_execute(call, &response);
-    while (status == WEFT_OK &&
-           (status = weft_source_read(weft_response_body(response), &body)) == WEFT_OK)
-        fwrite(body.data, 1, body.length, stdout);
-
-    if (status < 0) {
-        weft_error *error = response ? weft_source_error(weft_response_body(response))
-                            : call   ? weft_call_error(call)
-                                     : bad_url;
-        fprintf(stderr, "get: %s\n", error ? weft_error_message(error) : weft_status_name(status));
+    weft_status status =
+        weft_client_get(client, weft_str(argc > 1 ? argv[1] : ""), &response, &error);
+    if (status == WEFT_OK) {
+        weft_source *body = weft_response_body(response);
+        for (weft_slice piece; (status = weft_source_read(body, &piece)) == WEFT_OK;)
+            fwrite(piece.data, 1, piece.length, stdout);
+        error = weft_error_retain(weft_source_error(body));
     }
+    if (error)
+        fprintf(stderr, "get: %s\n", weft_error_message(error));
+
+    weft_error_release(error);
     weft_response_release(response);
-    weft_call_release(call);
-    weft_request_release(request);
-    weft_error_release(bad_url);
     weft_client_release(client);
-    return status < 0 || fflush(stdout) != 0 || ferror(stdout);
+    return status != WEFT_END || fflush(stdout) != 0 || ferror(stdout);
 }

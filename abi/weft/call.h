@@ -6,6 +6,13 @@
 
 WEFT_BEGIN_DECLS
 
+/**
+ * Executes a GET of `url`, for when the call itself is of no interest. Blocks.
+ * Errors: those of weft_url_parse() and weft_call_execute().
+ */
+WEFT_API weft_status weft_client_get(weft_client *client, weft_slice url, weft_response **response,
+                                     weft_error **error);
+
 /** Makes a call, with the client's settings, that has not started. */
 WEFT_API weft_status weft_call_new(weft_client *client, weft_request *request, weft_call **call);
 

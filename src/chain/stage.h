@@ -63,7 +63,7 @@ void weft_stage_proceed_with(weft_call *call, weft_request *request);
 /* Goes up with the result that the call has. */
 void weft_stage_return(weft_call *call);
 
-/* These take their argument, put it in place of any result, and go up. */
+/* These take their argument, put it in place of any result, and go up. A response needs a body. */
 void weft_stage_respond(weft_call *call, weft_response *response);
 void weft_stage_fail(weft_call *call, weft_error *error);
 

@@ -65,6 +65,26 @@ weft_status weft_call_execute(weft_call *call, weft_response **response)
     return status;
 }
 
+weft_status weft_client_get(weft_client *client, weft_slice url, weft_response **response,
+                            weft_error **error)
+{
+    *response = NULL;
+    weft_request *request;
+    weft_status status = weft_request_new_get(url, &request, error);
+    if (status != WEFT_OK)
+        return status;
+    weft_call *call;
+    status = weft_call_new(client, request, &call);
+    if (status == WEFT_OK)
+        status = weft_call_execute(call, response);
+    if (status != WEFT_OK)
+        weft_error_report(error, call ? weft_error_retain(weft_call_error(call))
+                                      : weft_error_from_status(status));
+    weft_call_release(call);
+    weft_request_release(request);
+    return status;
+}
+
 static void call_back(weft_job *job)
 {
     weft_call *call = WEFT_OWNER(job, weft_call, taker.enqueued.job);

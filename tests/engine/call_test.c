@@ -27,6 +27,26 @@ static void execute_gives_the_response(void **state)
     weft_call_release(call);
 }
 
+static void get_gives_the_response_or_the_error(void **state)
+{
+    fixture *f = *state;
+    server_add(f->server, (test_reply){.body = "hello"});
+    weft_response *response;
+    weft_error *error;
+    assert_ok(weft_client_get(f->client, weft_str(server_url(f->server, "/")), &response, &error));
+    assert_null(error);
+    assert_answer(outcome_of_response(response), 200, "hello");
+    weft_response_release(response);
+
+    const char *refused = scratch_printf("http://127.0.0.1:%u/", refusing_port());
+    assert_status(weft_client_get(f->client, weft_str(refused), &response, &error),
+                  WEFT_ERR_CONNECT);
+    assert_null(response);
+    assert_int_equal(weft_error_phase(error), WEFT_PHASE_CONNECT);
+    weft_error_release(error);
+    assert_status(weft_client_get(f->client, WEFT_TEXT("ftp://a/"), &response, NULL), WEFT_ERR_URL);
+}
+
 static void enqueue_needs_nobody_to_drive(void **state)
 {
     fixture *f = *state;
@@ -216,6 +236,7 @@ int main(void)
         OVER_HTTP1_TLS(descriptors_close_on_exec_and_with_the_client),
         OVER_HTTP2_TLS(a_forked_child_fails_cleanly_and_spares_the_parent),
         OVER_ALL(execute_gives_the_response),
+        OVER_HTTP1(get_gives_the_response_or_the_error),
         OVER_ALL(enqueue_needs_nobody_to_drive),
         OVER_ALL(submit_gives_exactly_one_event),
         OVER_BOTH(a_refused_connection_fails_all_three_ways),

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "connection/dial/state.h"
+#include "http/syntax/basic.h"
 #include "net/socket.h"
 
 /*
@@ -13,18 +14,6 @@ static bool is_forwarded(const weft_dial *dial)
     return (dial->proxy->kind == WEFT_PROXY_HTTP || dial->proxy->kind == WEFT_PROXY_HTTPS) &&
            !dial->plan.url->secure && !dial->plan.upgrades && !dial->plan.network->public_only &&
            dial->plan.protocols != WEFT_PROTOCOLS_HTTP_2_PRIOR_KNOWLEDGE;
-}
-
-void weft_proxy_append_basic(const weft_proxy *proxy, weft_buffer *out)
-{
-    weft_buffer pair = {0};
-    weft_buffer_append(&pair, proxy->username);
-    weft_buffer_append_byte(&pair, ':');
-    weft_buffer_append(&pair, proxy->password);
-    weft_buffer_append(out, WEFT_TEXT("Basic "));
-    weft_buffer_append_base64(out, weft_buffer_slice(&pair));
-    out->failed |= pair.failed;
-    weft_buffer_free(&pair);
 }
 
 /* False without memory, as are the three below. */
@@ -55,7 +44,7 @@ static bool record_proxy(const weft_dial *dial, weft_route *route)
     route->forwarded = is_forwarded(dial);
     weft_buffer basic = {0};
     if (route->forwarded && dial->proxy->username.data) {
-        weft_proxy_append_basic(dial->proxy, &basic);
+        weft_basic_write(&basic, dial->proxy->username, dial->proxy->password);
         basic.failed |= !record(route, &route->proxy_authorization, weft_buffer_slice(&basic));
     }
     bool recorded = !basic.failed && record(route, &route->proxy, dial->proxy->name);

@@ -128,7 +128,4 @@ void weft_layers_stop(weft_dial *dial);
 void weft_tunnel_start(weft_dial *dial);
 void weft_tunnel_stop(weft_dial *dial);
 
-/* Appends the Proxy-Authorization value for a proxy that has credentials. */
-void weft_proxy_append_basic(const weft_proxy *proxy, weft_buffer *out);
-
 #endif

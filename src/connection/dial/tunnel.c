@@ -84,7 +84,7 @@ static void send_connect(weft_dial *dial)
         append_field(out, WEFT_TEXT("User-Agent"), dial->plan.user_agent);
     if (!(fields->present & WEFT_BIT(PROXY_AUTHORIZATION)) && dial->proxy->username.data) {
         weft_buffer_append(out, WEFT_TEXT("Proxy-Authorization: "));
-        weft_proxy_append_basic(dial->proxy, out);
+        weft_basic_write(out, dial->proxy->username, dial->proxy->password);
         weft_buffer_append(out, WEFT_TEXT("\r\n"));
     }
     weft_buffer_append(out, WEFT_TEXT("\r\n"));
