@@ -34,11 +34,21 @@ pub unsafe fn map(fields: &[sys::weft_header]) -> HeaderMap {
     for field in fields {
         values.extend_from_slice(bytes(field.value));
     }
+    // One pass without an early exit is vectorised, and costs far less than a check of each value.
+    let is_allowed = |byte: u8| (byte >= b' ') & (byte != 0x7f) | (byte == b'\t');
+    let all_allowed = values
+        .iter()
+        .fold(true, |all, &byte| all & is_allowed(byte));
     let mut values = Bytes::from(values);
     let mut map = HeaderMap::try_with_capacity(fields.len()).unwrap_or_default();
     for field in fields {
         let name = HeaderName::from_bytes(bytes(field.name));
-        let value = HeaderValue::from_maybe_shared(values.split_to(field.value.length));
+        let value = values.split_to(field.value.length);
+        let value = match all_allowed {
+            // SAFETY: it has only the bytes that a `HeaderValue` may hold.
+            true => Ok(unsafe { HeaderValue::from_maybe_shared_unchecked(value) }),
+            false => HeaderValue::from_maybe_shared(value),
+        };
         if let (Ok(name), Ok(mut value)) = (name, value) {
             value.set_sensitive(field.flags & sys::WEFT_HEADER_SENSITIVE != 0);
             let _ = map.try_append(name, value);
