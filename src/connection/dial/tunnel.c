@@ -3,6 +3,7 @@
 
 #include "connection/dial/challenge.h"
 #include "connection/dial/socks.h"
+#include "http/syntax/basic.h"
 
 enum {
     MAX_AUTHENTICATION_ROUNDS = 20
