@@ -125,7 +125,9 @@ static void flush(weft_task *task)
     weft_error *error =
         connection->codec->ops->send(connection->codec, &connection->out, WRITE_TURN);
     size_t length = weft_buffer_length(&connection->out);
-    bool written = length == 0 || write_out(connection);
+    bool written = (length == 0 && !connection->codec->backlogged) || write_out(connection);
+    if (written)
+        weft_codec_on_flushed(connection->codec);
     if (error) {
         fail(connection, error);
     } else if (connection->write_failure) {

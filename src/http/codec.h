@@ -70,13 +70,18 @@ struct weft_codec {
     bool draining;      /* Busy with the rest of an abandoned response. */
     bool paused;        /* Wants no bytes until its reader has caught up. */
     bool awaiting_pong;
-    weft_error *farewell; /* What the peer gave as its reason for closing. */
+    bool backlogged; /* A part of some body has been sent, and has not reached the system. */
+    weft_exchange *lingering; /* Answered in full, and waiting for that. */
+    weft_error *farewell;     /* What the peer gave as its reason for closing. */
 };
 
 void weft_codec_init(weft_codec *codec, const weft_codec_ops *ops, uint32_t capacity);
 
 /* Fails every exchange, each with its own verdict, because the connection has. Borrows `error`. */
 void weft_codec_fail_all(weft_codec *codec, weft_error *error);
+
+/* All that the codec has sent is with the system. */
+void weft_codec_on_flushed(weft_codec *codec);
 
 static inline void weft_codec_changed(weft_codec *codec)
 {

@@ -95,6 +95,8 @@ static void finish(weft_exchange *exchange, weft_error *failure)
     exchange->codec = NULL;
     weft_link_remove(&exchange->link);
     codec->exchange_count--;
+    if (codec->lingering == exchange)
+        codec->lingering = NULL;
     codec->completed += exchange->response_done;
     loop->exchanges--;
     codec->ops->detach(codec, exchange);
@@ -126,6 +128,41 @@ void weft_exchange_stop_request(weft_exchange *exchange)
     weft_upload_close(&exchange->upload);
     if (exchange->response_done)
         finish(exchange, NULL);
+}
+
+/*
+ * For a response that is whole. A server that accepts a request early may still be reading it, and
+ * a program may exit as soon as its call ends, so the call waits until the system has the last
+ * byte.
+ */
+static void conclude(weft_exchange *exchange)
+{
+    weft_codec *codec = exchange->codec;
+    bool accepted = exchange->status >= 200 && exchange->status < 300 &&
+                    exchange->request_state != WEFT_REQUEST_STOPPED;
+    /* Beside other exchanges the backlog may be theirs, and may never clear. */
+    bool in_flight =
+        accepted && exchange->sent > 0 && codec->backlogged && codec->exchange_count == 1;
+    if (in_flight)
+        codec->lingering = exchange;
+    if (!is_sending(exchange)) {
+        if (!in_flight)
+            finish(exchange, NULL);
+    } else if (!accepted) {
+        weft_exchange_stop_request(exchange);
+    } else if (has_flag(exchange, WEFT_REQUEST_DUPLEX) ||
+               (!in_flight && exchange->request->body->length == (int64_t)exchange->sent)) {
+        weft_pipe_end(&exchange->pipe, NULL);
+    }
+}
+
+void weft_codec_on_flushed(weft_codec *codec)
+{
+    weft_exchange *lingering = codec->lingering;
+    codec->backlogged = false;
+    codec->lingering = NULL;
+    if (lingering)
+        conclude(lingering);
 }
 
 static bool is_connection_failure(const weft_error *error)
@@ -194,7 +231,9 @@ void weft_exchange_fail(weft_exchange *exchange, weft_error *error)
     } else if (exchange->response_done && is_connection_failure(error)) {
         /* A server that has answered in full may stop reading (RFC 9113 section 8.1). */
         weft_error_release(error);
-        weft_exchange_stop_request(exchange);
+        if (is_sending(exchange))
+            mark_stopped(exchange, "the server wanted no more of the request");
+        finish(exchange, NULL);
     } else {
         fail(exchange,
              exchange->has_head && is_connection_failure(error) ? cut_off(exchange, error) : error);
@@ -417,6 +456,7 @@ bool weft_exchange_on_piece_sent(weft_exchange *exchange, size_t count)
     weft_upload *upload = &exchange->upload;
     note_activity(exchange);
     weft_slice_take(&upload->piece, count);
+    exchange->codec->backlogged = true;
     trace->bytes_sent = exchange->sent += count;
     if (trace->listeners)
         emit(exchange, WEFT_NOTICE_REQUEST_BODY_PROGRESS, exchange->sent);
@@ -428,8 +468,9 @@ void weft_exchange_on_request_sent(weft_exchange *exchange)
     note_activity(exchange);
     note_request_sent(exchange);
     emit(exchange, WEFT_NOTICE_REQUEST_BODY_END, exchange->sent);
+    exchange->codec->backlogged = true;
     if (exchange->response_done)
-        finish(exchange, NULL);
+        conclude(exchange);
 }
 
 /* ---- The response */
@@ -538,14 +579,5 @@ void weft_exchange_on_response_end(weft_exchange *exchange)
 {
     exchange->response_done = true;
     emit_body_end(exchange);
-    if (!is_sending(exchange)) {
-        finish(exchange, NULL);
-        return;
-    }
-    /* A server that accepts a request early may still be reading it, so the upload goes on. */
-    bool all_sent = exchange->request->body->length == (int64_t)exchange->sent;
-    if (exchange->status >= 300 || exchange->status == 101)
-        weft_exchange_stop_request(exchange);
-    else if (all_sent || has_flag(exchange, WEFT_REQUEST_DUPLEX))
-        weft_pipe_end(&exchange->pipe, NULL);
+    conclude(exchange);
 }

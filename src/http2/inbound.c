@@ -197,7 +197,7 @@ static int on_data(nghttp2_session *session, uint8_t flags, int32_t stream_id, c
     return 0;
 }
 
-/* An exchange that is still here did not end well, even if the code is NO_ERROR. */
+/* A close before both messages have ended is a failure, even if the code is NO_ERROR. */
 static int on_stream_closed(nghttp2_session *session, int32_t stream_id, uint32_t code,
                             void *context)
 {
@@ -206,6 +206,8 @@ static int on_stream_closed(nghttp2_session *session, int32_t stream_id, uint32_
     if (!exchange)
         return 0;
     exchange->stream_closed = true;
+    if (exchange->response_done && exchange->request_state == WEFT_REQUEST_SENT)
+        return 0; /* It ends once its last bytes have left. */
     weft_error *error =
         weft_error_format(WEFT_ERR_STREAM_RESET, "the HTTP/2 stream was closed with %s",
                           nghttp2_http2_strerror(code));

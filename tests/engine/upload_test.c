@@ -308,6 +308,40 @@ static void a_success_that_starts_early_still_gets_the_whole_body(void **state)
     assert_answer(next_outcome(f), 200, content);
 }
 
+static void accept_then_read_slowly(test_exchange *exchange, void *user)
+{
+    (void)user;
+    exchange_raw(exchange, WEFT_TEXT("HTTP/1.1 202 Accepted\r\nContent-Length: 0\r\n\r\n"));
+    while (exchange_read(exchange, 16).length > 0)
+        continue;
+}
+
+/* A Unix socket's buffer is small, so the last write usually has to wait for room. */
+static void closing_after_an_early_success_loses_none_of_the_body(void **state)
+{
+    fixture *f = *state;
+    const char *path = scratch_printf("%s/socket", scratch_folder());
+    fixture_serve(f, (server_options){.unix_path = path});
+    fixture_set(f, set_unix_socket, weft_str(path));
+    server_add(f->server,
+               (test_reply){.always = true, .early = true, .handler = accept_then_read_slowly});
+    for (unsigned i = 0; i < 8; i++) {
+        weft_slice content = scratch_pattern((500 + 30 * i) * WEFT_KIB);
+        weft_request_builder *builder = weft_request_builder_new(NULL);
+        weft_body *body;
+        assert_ok(weft_body_new_bytes(WEFT_ABSENT, content, &body));
+        weft_request_builder_set_url(builder, WEFT_TEXT("http://localhost/"));
+        weft_request_builder_set_method(builder, WEFT_TEXT("PUT"));
+        weft_request_builder_set_body(builder, body);
+        weft_body_release(body);
+        submit(call_build(f->client, builder), f->queue, 1);
+        assert_answer(next_outcome(f), 202, "");
+        weft_pool_evict_all(weft_client_pool(f->client));
+        server_await(f->server, SERVER_FINISHED, i + 1);
+        assert_int_equal(server_request(f->server, i)->body_length, content.length);
+    }
+}
+
 static call_outcome post_expecting(fixture *f)
 {
     submit(
@@ -384,6 +418,7 @@ int main(void)
         OVER_HTTP2(a_duplex_call_converses_past_its_call_timeout),
         OVER_HTTP1(duplex_needs_http2),
         OVER_BOTH(a_success_that_starts_early_still_gets_the_whole_body),
+        OVER_HTTP1(closing_after_an_early_success_loses_none_of_the_body),
         OVER_BOTH(expect_sends_the_body_after_a_100),
         OVER_BOTH(expect_sends_the_body_to_a_silent_server_in_time),
         OVER_BOTH(expect_spares_the_body_after_a_refusal),
