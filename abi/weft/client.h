@@ -51,7 +51,10 @@ WEFT_API void weft_client_builder_set_follow_insecure_redirects(weft_client_buil
  */
 WEFT_API void weft_client_builder_set_max_follow_ups(weft_client_builder *builder, uint32_t count);
 
-/** Whether a request is sent again when its connection fails and that is safe. Default: true. */
+/**
+ * Whether a request is sent again when its connection fails and that is safe. One that an HTTP/2
+ * server refused unprocessed goes again either way. Default: true.
+ */
 WEFT_API void weft_client_builder_set_retry_on_failure(weft_client_builder *builder, bool retry);
 
 /** Reading fails with WEFT_ERR_LIMIT past this many decoded bytes. Default: 0, no limit. */

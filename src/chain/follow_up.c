@@ -60,8 +60,9 @@ static void deliver(weft_call *call)
 static bool may_retry(const weft_call *call, weft_follow_up *state)
 {
     const weft_error *error = call->error;
-    if (!call->policy.retry_on_failure || call->scope.aborted ||
-        !weft_body_replayable(state->request->body))
+    /* A refusal comes of weft's own multiplexing, and is no failure to the caller. */
+    bool wanted = call->policy.retry_on_failure || error->delivery == WEFT_DELIVERY_REFUSED;
+    if (!wanted || call->scope.aborted || !weft_body_replayable(state->request->body))
         return false;
     if (error->delivery == WEFT_DELIVERY_MAYBE_PROCESSED &&
         !weft_request_is_idempotent(state->request))

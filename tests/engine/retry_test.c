@@ -66,6 +66,15 @@ static void retrying_can_be_turned_off(void **state)
     assert_answer(pending_finish(pending_execute(call)), 200, "");
 }
 
+static void a_refusal_is_retried_even_so(void **state)
+{
+    fixture *f = *state;
+    fixture_set(f, set_retry_on_failure, false);
+    server_add(f->server, (test_reply){.instead = FAULT_REFUSE});
+    assert_answer(fixture_get(f, "/"), 200, "");
+    assert_int_equal(server_count(f->server, SERVER_REQUESTS), 2);
+}
+
 static void a_call_is_resent_at_most_3_times(void **state)
 {
     fixture *f = *state;
@@ -231,6 +240,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         OVER_BOTH(retrying_can_be_turned_off),
         OVER_BOTH(a_call_is_resent_at_most_3_times),
+        OVER_HTTP2(a_refusal_is_retried_even_so),
         OVER_HTTP2(refusals_have_their_own_budget_of_20),
         OVER_BOTH(the_verdict_covers_every_attempt),
         OVER_ALL(a_cut_body_is_an_error_and_is_not_resent),
