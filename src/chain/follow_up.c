@@ -178,7 +178,11 @@ static void authenticate(weft_call *call, weft_hook *authenticator)
 static void authenticate_to_proxy(weft_call *call)
 {
     const weft_route *route = call->response->route;
-    if (route && !route->forwarded)
+    bool from_origin = route && !route->forwarded;
+    /* A caller that handles redirects itself, such as a gateway, wants every status as it came. */
+    if (from_origin && !call->policy.follow_redirects)
+        deliver(call);
+    else if (from_origin)
         give_up(call,
                 weft_error_format(
                     WEFT_ERR_PROTOCOL,

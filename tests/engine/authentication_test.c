@@ -149,6 +149,17 @@ static void a_407_from_an_origin_is_a_protocol_error(void **state)
     assert_int_equal(*asked, 0);
 }
 
+static void with_redirects_off_a_407_from_an_origin_is_a_response(void **state)
+{
+    fixture *f = *state;
+    _Atomic int *asked = authenticate_with_tokens(f);
+    fixture_set(f, set_proxy_authenticator, answer_with_token, asked, NULL);
+    fixture_set(f, set_follow_redirects, false);
+    server_add(f->server, (test_reply){.status = 407, .headers = "Proxy-Authenticate: Basic"});
+    assert_answer(fixture_get(f, "/"), 407, "");
+    assert_int_equal(*asked, 0);
+}
+
 static weft_prompt *await_challenge(fixture *f)
 {
     fixture_set(f, set_queue_authenticator, f->queue, 9);
@@ -211,6 +222,7 @@ int main(void)
         OVER_BOTH(an_authenticators_answer_stays_at_its_origin),
         OVER_BOTH(the_follow_up_limit_ends_an_endless_exchange),
         OVER_BOTH(a_407_from_an_origin_is_a_protocol_error),
+        OVER_BOTH(with_redirects_off_a_407_from_an_origin_is_a_response),
         OVER_BOTH(declining_delivers_the_401_with_its_body),
         OVER_BOTH(an_authenticator_may_fail_the_call_once),
         OVER_BOTH(an_answer_after_a_cancel_is_told_so),
