@@ -14,7 +14,12 @@ enum {
     /** Decode the response even though the request sets its own Accept-Encoding. */
     WEFT_REQUEST_ALWAYS_DECODE = 4,
     /** Allow a body on GET and HEAD, and none on POST, PUT and their like. */
-    WEFT_REQUEST_ANY_BODY = 8
+    WEFT_REQUEST_ANY_BODY = 8,
+    /**
+     * Uses HTTP/1.1, and accepts the 101 that your Upgrade and Connection headers ask for. The two
+     * bodies are then the new protocol's bytes. After any other status, the request's is not sent.
+     */
+    WEFT_REQUEST_UPGRADE = 16
 };
 
 /** A GET of `url` without headers. Errors: those of weft_url_parse(). */

@@ -185,7 +185,7 @@ static weft_status check_proceeding(weft_chain *chain, const weft_request *reque
 
 /*
  * What the interceptor passes down, or NULL without memory. One that it built afresh lacks the
- * private flags of a WebSocket or event stream.
+ * flags of a WebSocket or event stream.
  */
 static weft_request *onward_request(const weft_chain *chain, weft_request *request)
 {

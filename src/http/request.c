@@ -4,7 +4,7 @@
 
 enum {
     PUBLIC_FLAGS = WEFT_REQUEST_IDEMPOTENT | WEFT_REQUEST_DUPLEX | WEFT_REQUEST_ALWAYS_DECODE |
-                   WEFT_REQUEST_ANY_BODY,
+                   WEFT_REQUEST_ANY_BODY | WEFT_REQUEST_UPGRADE,
     BUILDER_SPACE = 320, /* A few ordinary headers need no second allocation. */
     BUILDER_FIELDS = 2
 };

@@ -7,8 +7,6 @@
 
 /* Above the public WEFT_REQUEST_ bits. */
 enum {
-    /* Asks for 101 over HTTP/1.1. The body is what follows the switch, and has no framing. */
-    WEFT_REQUEST_UPGRADE = 1 << 16,
     /* Once it has answered, the call gives back its slot and has no call or read timeout. */
     WEFT_REQUEST_LONG_LIVED = 1 << 17
 };

@@ -288,6 +288,17 @@ static void a_duplex_call_converses_past_its_call_timeout(void **state)
     weft_response_release(response);
 }
 
+static void an_upgrade_takes_a_101_and_what_follows(void **state)
+{
+    fixture *f = *state;
+    server_add(f->server,
+               (test_reply){.raw = "HTTP/1.1 101 S\r\nConnection: upgrade\r\nUpgrade: x\r\n\r\nhi",
+                            .after = FAULT_CLOSE});
+    weft_sink *sink = post_pipe(f, -1, WEFT_REQUEST_UPGRADE);
+    assert_answer(next_outcome(f), 101, "hi");
+    weft_sink_release(sink);
+}
+
 static void duplex_needs_http2(void **state)
 {
     fixture *f = *state;
@@ -416,6 +427,7 @@ int main(void)
         OVER_ALL(an_early_response_ends_the_upload),
         OVER_BOTH(an_early_response_tells_a_blocked_writer),
         OVER_HTTP2(a_duplex_call_converses_past_its_call_timeout),
+        OVER_HTTP1(an_upgrade_takes_a_101_and_what_follows),
         OVER_HTTP1(duplex_needs_http2),
         OVER_BOTH(a_success_that_starts_early_still_gets_the_whole_body),
         OVER_HTTP1(closing_after_an_early_success_loses_none_of_the_body),
