@@ -19,6 +19,7 @@ class Driver:
 DRIVERS = {
     "weft": Driver(builds.weft),
     "weft-cli": Driver(builds.weft_command, CurlLike),
+    "weft-go": Driver(lambda: builds.go("weft", builds.weft_environment())),
     "weft-websocket": Driver(lambda: builds.weft("weft_websocket")),
     "weft-rust": Driver(lambda: builds.rust("weft", builds.weft_environment())),
     "libcurl": Driver(builds.libcurl),

@@ -1,0 +1,3 @@
+module example.com/weft
+
+go 1.24
