@@ -7,8 +7,7 @@
  *   - A handle given through an out-parameter, an event or `_retain` is yours: `_release` it once.
  *     Release works from any thread, in any order, accepts NULL and never waits for the network.
  *   - A handle or slice that is returned is borrowed, and lives as long as the handle it came from.
- *   - A handle passed to your callback is borrowed until the callback returns. Retain it to keep
- * it.
+ *   - A handle passed to your callback is borrowed until that returns. Retain it to keep it.
  *   - weft copies or retains its arguments. It keeps no pointer to your memory.
  *   - `destroy(user)` runs exactly once, when weft has finished with `user`, also if the function
  *     that was given it fails. It may be NULL.
@@ -20,8 +19,9 @@
  *   - No weft lock is held while your code runs.
  *
  * Errors
- *   - A negative weft_status is a failure, and leaves out-parameters NULL. Any function that
- * returns a status may give WEFT_ERR_NOMEM, and WEFT_ERR_FORKED in the child of a fork.
+ *   - A negative weft_status is a failure, and sets the handles that it would have given to NULL.
+ *     Any function with a status may give WEFT_ERR_NOMEM, and WEFT_ERR_FORKED in a fork's child.
+ *   - A pointer may be NULL only where a comment says so. Elsewhere that is not always detected.
  *   - A last parameter `weft_error **error` may be NULL. Otherwise it is set to an error that is
  *     yours on failure, and to NULL on success.
  *   - A builder keeps the first error of its setters, and `_build` reports it. `_builder_new` gives

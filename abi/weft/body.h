@@ -16,7 +16,10 @@ WEFT_API weft_status weft_body_new_bytes(weft_slice media_type, weft_slice bytes
 WEFT_API weft_status weft_body_new_borrowed(weft_slice media_type, weft_slice bytes, void *user,
                                             weft_destroy_fn *destroy, weft_body **body);
 
-/** A one-shot body that streams what is left of `source`. `length` is -1 if unknown. */
+/**
+ * A one-shot body that streams what is left of `source`, which you must no longer read. `length` is
+ * -1 if unknown. Errors: WEFT_ERR_INVALID if `source` is NULL.
+ */
 WEFT_API weft_status weft_body_new_source(weft_slice media_type, int64_t length,
                                           weft_source *source, weft_body **body);
 

@@ -13,7 +13,10 @@ WEFT_BEGIN_DECLS
 WEFT_API weft_status weft_client_get(weft_client *client, weft_slice url, weft_response **response,
                                      weft_error **error);
 
-/** Makes a call, with the client's settings, that has not started. */
+/**
+ * Makes a call, with the client's settings, that has not started.
+ * Errors: WEFT_ERR_INVALID if `client` or `request` is NULL.
+ */
 WEFT_API weft_status weft_call_new(weft_client *client, weft_request *request, weft_call **call);
 
 /**
@@ -40,7 +43,9 @@ typedef void weft_callback_fn(weft_call *call, weft_response *response, void *us
 /**
  * Starts the call when the dispatcher has room. `callback` runs exactly once, on the executor, also
  * after a cancel, and perhaps before this returns. The call holds its slot until it has returned.
- * Errors: WEFT_ERR_STATE, WEFT_ERR_QUEUE_FULL, WEFT_ERR_SYSTEM; `callback` then never runs.
+ * weft never reads or frees `user`.
+ * Errors: WEFT_ERR_STATE, WEFT_ERR_QUEUE_FULL, WEFT_ERR_SYSTEM; WEFT_ERR_INVALID for a NULL
+ *   `callback`. After an error `callback` never runs.
  */
 WEFT_API weft_status weft_call_enqueue(weft_call *call, weft_callback_fn *callback, void *user);
 

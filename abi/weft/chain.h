@@ -74,7 +74,10 @@ WEFT_API weft_status weft_chain_forward(weft_chain *chain, weft_request *request
  */
 WEFT_API weft_status weft_chain_finish(weft_chain *chain, weft_response *response);
 
-/** Finishes the chain with `error`. Errors: those of weft_chain_proceed(). */
+/**
+ * Finishes the chain with `error`, which you still release.
+ * Errors: WEFT_ERR_INVALID if that is NULL; those of weft_chain_proceed().
+ */
 WEFT_API weft_status weft_chain_fail(weft_chain *chain, weft_error *error);
 
 WEFT_END_DECLS

@@ -40,6 +40,7 @@ WEFT_API weft_status weft_body_new_form(const weft_form_field *fields, size_t co
 /**
  * A copy of `request` whose body is compressed as it is sent, with Content-Encoding: gzip. Its
  * length is unknown. A request without a body, or with a Content-Encoding, is given back as it is.
+ * Either way, `gzipped` is yours to release.
  */
 WEFT_API weft_status weft_request_new_gzipped(weft_request *request, weft_request **gzipped);
 
@@ -53,7 +54,7 @@ WEFT_API weft_status weft_source_save(weft_source *source, weft_slice path, weft
 /**
  * The same at your own pace, to show progress or to wait on a queue: `saving` gives the pieces of
  * `source`, and saves each. The file is in place once `saving` is exhausted, and is dropped if you
- * release it sooner.
+ * release it sooner. Errors: WEFT_ERR_FILE; WEFT_ERR_INVALID for a NUL in `path`.
  */
 WEFT_API weft_status weft_source_new_saving(weft_source *source, weft_slice path,
                                             weft_source **saving, weft_error **error);

@@ -6,7 +6,7 @@
 
 WEFT_BEGIN_DECLS
 
-/** Shared with derived clients. */
+/** Borrowed from `client`, and shared with derived clients. */
 WEFT_API weft_dispatcher *weft_client_dispatcher(const weft_client *client);
 
 /** Default: 64. Lowering a limit stops no running call. Errors: WEFT_ERR_INVALID for 0. */

@@ -44,7 +44,8 @@ enum {
 };
 
 /**
- * Makes an error with which to fail a chain, a prompt or a sink.
+ * Makes an error with which to fail a chain, a prompt or a sink. Here `error` is the result: it is
+ * yours on success, and may not be NULL.
  * Errors: WEFT_ERR_INVALID unless `kind` is negative.
  */
 WEFT_API weft_status weft_error_new(weft_status kind, weft_slice message, weft_error **error);

@@ -10,7 +10,8 @@ typedef struct weft_har weft_har;
 
 /**
  * Makes a recording that holds at most `max_bytes`, or 16 MiB if that is 0, and drops its oldest
- * entries to stay there. It keeps the first `max_body_bytes` of each body, and so none with 0.
+ * entries to stay there. It keeps the first `max_body_bytes` of each body, and so none with 0, but
+ * never more than an eighth of `max_bytes`.
  */
 WEFT_API weft_status weft_har_new(uint64_t max_bytes, uint64_t max_body_bytes, weft_har **har);
 

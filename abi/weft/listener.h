@@ -122,8 +122,7 @@ typedef struct weft_attempt {
     int64_t response_end;
 } weft_attempt;
 
-/** Attempts so far. There are none if the call failed in the queue or an interceptor answered it.
- */
+/** Attempts so far: none if the call failed in the queue or an interceptor answered it. */
 WEFT_API uint32_t weft_call_attempt_count(weft_call *call);
 
 /** Copies out an attempt. `size` is sizeof *attempt. Errors: WEFT_ERR_INVALID past the count. */

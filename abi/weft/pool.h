@@ -6,7 +6,7 @@
 
 WEFT_BEGIN_DECLS
 
-/** Shared with derived clients. */
+/** Borrowed from `client`, and shared with derived clients. */
 WEFT_API weft_pool *weft_client_pool(const weft_client *client);
 
 /** Idle connections beyond this many, over all hosts, close after 1 s. 0 keeps none. Default: 5. */

@@ -41,7 +41,7 @@ WEFT_API void weft_queue_release(weft_queue *queue);
  * Does the network's work and takes up to `capacity` events. Blocks for up to `timeout` while there
  * are none: 0 does not wait, and -1 waits without limit. A count below `capacity` means that the
  * queue is drained and its descriptor armed.
- * Returns: the number of events, or a negative weft_status.
+ * Returns: the number of events; WEFT_ERR_INVALID unless `capacity` is from 1 to INT32_MAX.
  */
 WEFT_API int32_t weft_queue_poll(weft_queue *queue, weft_event *events, uint32_t capacity,
                                  int64_t timeout);
@@ -56,7 +56,7 @@ WEFT_API int32_t weft_queue_fd(weft_queue *queue);
 /** Adds a WEFT_EVENT_USER, for one to wake the thread that polls. */
 WEFT_API weft_status weft_queue_post(weft_queue *queue, uint64_t tag);
 
-/** Releases the event's handle, whatever its kind. */
+/** Releases the event's handle, whatever its kind, and sets it to NULL. `event` may not be NULL. */
 WEFT_API void weft_event_release(weft_event *event);
 
 WEFT_END_DECLS

@@ -52,7 +52,7 @@ WEFT_API weft_status weft_sink_try_write(weft_sink *sink, weft_slice bytes, weft
  */
 WEFT_API weft_status weft_sink_finish(weft_sink *sink, const weft_header *trailers, size_t count);
 
-/** Fails the body, and whatever reads it, with `error`. */
+/** Fails the body, and whatever reads it, with `error`, or with WEFT_ERR_BODY if that is NULL. */
 WEFT_API void weft_sink_fail(weft_sink *sink, weft_error *error);
 
 WEFT_END_DECLS

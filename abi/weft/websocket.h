@@ -111,7 +111,10 @@ WEFT_API weft_status weft_websocket_close(weft_websocket *socket, int32_t code, 
 WEFT_API weft_status weft_websocket_try_close(weft_websocket *socket, int32_t code,
                                               weft_slice reason, weft_queue *queue, uint64_t tag);
 
-/** The code of the server's close frame, or 0 if none has come. `reason` may be NULL. */
+/**
+ * The code of the server's close frame, or 0 if none has come. `reason` may be NULL; its text is
+ * borrowed from `socket`.
+ */
 WEFT_API int32_t weft_websocket_close_code(weft_websocket *socket, weft_slice *reason);
 
 /** Drops the connection, and fails whatever waits with WEFT_ERR_CANCELED. Works at any time. */
