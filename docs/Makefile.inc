@@ -7,3 +7,4 @@ EXTRA_DIST += docs/network.md docs/tls.md
 dist_man_MANS += docs/weft.1
 EXTRA_DIST += docs/cache.md
 EXTRA_DIST += docs/addons.md
+dist_man_MANS += docs/libweft.3
