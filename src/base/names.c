@@ -16,7 +16,7 @@ const char *weft_status_name(weft_status status)
     static const char *const names[] = {
         [WEFT_END - WEFT_OK] = "ok",
         [WEFT_END - WEFT_AGAIN] = "again",
-        [WEFT_END - WEFT_END] = "end",
+        [0] = "end",
         [WEFT_END - WEFT_ERR_NOMEM] = "nomem",
         [WEFT_END - WEFT_ERR_INVALID] = "invalid",
         [WEFT_END - WEFT_ERR_STATE] = "state",

@@ -32,7 +32,7 @@ struct weft_queue {
 };
 
 /* These need no lock. */
-weft_status weft_queue_create(weft_loop *loop, weft_queue **queue);
+weft_status weft_queue_create(weft_loop *loop, weft_queue **out);
 weft_queue *weft_queue_hold(weft_queue *queue);
 void weft_queue_drop(weft_queue *queue);
 

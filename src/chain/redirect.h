@@ -9,6 +9,6 @@
  * caller's; or WEFT_ERR_NOMEM. `insecure` allows a step from https to http.
  */
 weft_status weft_redirect_request(const weft_response *response, weft_request *request,
-                                  bool insecure, weft_request **next);
+                                  bool insecure, weft_request **out);
 
 #endif

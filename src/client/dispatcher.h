@@ -37,6 +37,6 @@ void weft_dispatcher_finish(weft_call *call);
 void weft_dispatcher_review_limits(weft_dispatcher *dispatcher);
 
 /* The pool's listener. */
-void weft_dispatcher_on_multiplexed(void *dispatcher, weft_slice host, bool gained);
+void weft_dispatcher_on_multiplexed(void *context, weft_slice name, bool gained);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct weft_engine {
 } weft_engine;
 
 /* None of these may be called with a lock held. */
-weft_status weft_engine_new(weft_engine **engine, weft_error **error);
+weft_status weft_engine_new(weft_engine **out, weft_error **error);
 weft_engine *weft_engine_retain(weft_engine *engine);
 void weft_engine_release(weft_engine *engine);
 

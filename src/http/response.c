@@ -268,10 +268,14 @@ void weft_response_builder_set_body(weft_response_builder *builder, weft_body *b
 {
     if (!builder)
         return;
+    if (!body) {
+        weft_error_keep_first(
+            &builder->error,
+            weft_error_format(WEFT_ERR_INVALID, "a response needs a body, which may be empty"));
+        return;
+    }
     weft_source *source = NULL;
-    weft_error *error =
-        body ? body->ops->open(body, &source)
-             : weft_error_format(WEFT_ERR_INVALID, "a response needs a body, which may be empty");
+    weft_error *error = body->ops->open(body, &source);
     weft_error_keep_first(&builder->error, error);
     if (error)
         return;

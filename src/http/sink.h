@@ -6,7 +6,7 @@
 #include "http/body.h"
 
 weft_status weft_sink_body_new(weft_loop *loop, weft_slice media_type, int64_t length,
-                               weft_body **body, weft_sink **sink);
+                               weft_body **body, weft_sink **out);
 
 /* Takes `producer`, which is NULL for want of memory. */
 weft_status weft_producer_body_new(weft_loop *loop, weft_slice media_type, int64_t length,

@@ -7,9 +7,10 @@
 /* The codecs write these from the body, whatever an interceptor has done to the headers. */
 #define WEFT_FRAMING_FIELDS (WEFT_BIT(CONTENT_LENGTH) | WEFT_BIT(TRANSFER_ENCODING))
 
-/* RFC 9110 section 6.5.1. */
-#define WEFT_NOT_TRAILER_FIELDS                                                                    \
-    (WEFT_FRAMING_FIELDS | WEFT_HOP_BY_HOP_FIELDS | WEFT_BIT(HOST) | WEFT_BIT(PROXY_AUTHORIZATION))
+/* Never copied into a trailer (RFC 9110 section 6.5.1), nor into an HTTP/2 request. */
+#define WEFT_TRANSPORT_FIELDS                                                                      \
+    (WEFT_HOP_BY_HOP_FIELDS | WEFT_BIT(CONTENT_LENGTH) | WEFT_BIT(HOST) |                          \
+     WEFT_BIT(PROXY_AUTHORIZATION))
 
 enum {
     WEFT_DIGITS_SIZE = 21

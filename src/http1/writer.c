@@ -57,6 +57,6 @@ void weft_http1_write_chunk(weft_buffer *out, weft_slice data)
 void weft_http1_write_last_chunk(weft_buffer *out, const weft_header *trailers, size_t count)
 {
     weft_buffer_append(out, WEFT_TEXT("0\r\n"));
-    write_fields(out, trailers, count, WEFT_NOT_TRAILER_FIELDS);
+    write_fields(out, trailers, count, WEFT_TRANSPORT_FIELDS);
     weft_buffer_append(out, WEFT_TEXT("\r\n"));
 }

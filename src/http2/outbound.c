@@ -43,7 +43,7 @@ static bool submit_trailers(weft_http2 *self, weft_exchange *exchange)
     self->out_of_memory |=
         !fields ||
         nghttp2_submit_trailer(self->session, exchange->stream_id, fields,
-                               add_fields(fields, trailers, count, WEFT_NOT_TRAILER_FIELDS)) != 0;
+                               add_fields(fields, trailers, count, WEFT_TRANSPORT_FIELDS)) != 0;
     free(fields);
     return true;
 }
@@ -95,8 +95,7 @@ static size_t list_fields(nghttp2_nv *fields, const weft_request *request,
     fields[count++] = field(WEFT_TEXT(":authority"), weft_wire_authority(request));
     fields[count++] = field(WEFT_TEXT(":path"), request->url->target);
     count += add_fields(fields + count, request->fields.items, request->fields.count,
-                        WEFT_BIT(HOST) | WEFT_BIT(PROXY_AUTHORIZATION) | WEFT_FRAMING_FIELDS |
-                            WEFT_HOP_BY_HOP_FIELDS);
+                        WEFT_TRANSPORT_FIELDS);
     /* This takes the place of the TE that was left out (RFC 9113 section 8.2.2). */
     if (weft_fields_has_token(&request->fields, WEFT_FIELD_TE, WEFT_TEXT("trailers")))
         fields[count++] = field(WEFT_TEXT("te"), WEFT_TEXT("trailers"));

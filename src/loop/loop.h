@@ -124,7 +124,7 @@ typedef struct weft_loop {
 } weft_loop;
 
 /* These need no lock. References keep the memory and the lock alive, not the threads. */
-weft_status weft_loop_new(weft_loop **loop, weft_error **error);
+weft_status weft_loop_new(weft_loop **out, weft_error **error);
 weft_loop *weft_loop_retain(weft_loop *loop);
 void weft_loop_release(weft_loop *loop);
 

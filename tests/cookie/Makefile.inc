@@ -11,4 +11,4 @@ tests_cookie_stage_test_SOURCES = tests/cookie/stage_test.c $(jar_sources)
 
 unit_tests += tests/cookie/memory_test
 tests_cookie_memory_test_SOURCES = tests/cookie/memory_test.c $(jar_sources)
-tests_cookie_memory_test_LDFLAGS = -Wl,--wrap=malloc,--wrap=realloc
+tests_cookie_memory_test_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc

@@ -1,33 +1,14 @@
 /* Each allocation of URLs, media types and the jar fails in turn. */
 #include "cookie/jars.h"
-
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names. */
-void *__real_malloc(size_t size);
-void *__real_realloc(void *memory, size_t size);
-void *__wrap_malloc(size_t size);
-void *__wrap_realloc(void *memory, size_t size);
-
-/* The allocation that brings this to 0 fails. */
-static int countdown = -1;
-
-void *__wrap_malloc(size_t size)
-{
-    return countdown >= 0 && countdown-- == 0 ? NULL : __real_malloc(size);
-}
-
-void *__wrap_realloc(void *memory, size_t size)
-{
-    return countdown >= 0 && countdown-- == 0 ? NULL : __real_realloc(memory, size);
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#include "support/failing_allocator.h"
 
 static void sweep(weft_status (*attempt)(void *), void *argument)
 {
     for (int failing = 0;; failing++) {
-        countdown = failing;
+        allocations_left = failing;
         weft_status status = attempt(argument);
-        bool failed = countdown < 0;
-        countdown = -1;
+        bool failed = allocations_left < 0;
+        allocations_left = -1;
         assert_status(status, failed ? WEFT_ERR_NOMEM : WEFT_OK);
         if (!failed) {
             assert_int_not_equal(failing, 0);
