@@ -260,7 +260,7 @@ static void destroy(weft_resolver *base)
     free(resolver);
 }
 
-static weft_resolver *bind_to(weft_resolver *base, const weft_network *network);
+static weft_resolver *bind_to(weft_resolver *base, const weft_network *theirs);
 
 static doh *doh_new(weft_url *url, weft_slice bootstrap, uint32_t flags)
 {

@@ -1,6 +1,6 @@
 /* Fails each allocation in turn, with all the add-ons at once. */
 #include "addons/name_server.h"
-#include "support/failing_allocator.h"
+#include "engine/allocator.h"
 #include "support/fixture.h"
 
 static void ignore(weft_slice record, void *user)
@@ -83,13 +83,14 @@ static void sweep(fixture *f, const char *doh)
     int failures = 0;
     for (long allowed = 0, left = -1; left < 0; allowed++) {
         trial t = {0};
-        allocations_left = allowed;
+        countdown = allowed;
+        in_scenario = true;
         weft_status status = build_client(&t, doh);
         if (status == WEFT_OK)
             status = post(&t, url, path);
         clean_up(&t);
-        left = allocations_left;
-        allocations_left = -1;
+        in_scenario = false;
+        left = atomic_exchange(&countdown, INT64_MAX);
         failures += status == WEFT_ERR_NOMEM;
         if (status != WEFT_OK && (status != WEFT_ERR_NOMEM || left >= 0))
             fail_msg("%s after %ld allocations", weft_status_name(status), allowed);

@@ -34,4 +34,3 @@ libweftsupport_la_SOURCES += tests/support/wait.h
 libweftsupport_la_SOURCES += tests/support/wire.c
 libweftsupport_la_SOURCES += tests/support/notices.c
 libweftsupport_la_SOURCES += tests/support/notices.h
-libweftsupport_la_SOURCES += tests/support/failing_allocator.h
