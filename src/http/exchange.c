@@ -106,7 +106,9 @@ static void finish(weft_exchange *exchange, weft_error *failure)
     if (exchange->request->body)
         weft_upload_close(&exchange->upload);
     /* Bytes that are still buffered go on counting against the budget. */
-    return_window(exchange, exchange->pipe.unread > USUAL_WINDOW ? exchange->pipe.unread : 0);
+    size_t unread = weft_pipe_unread(&exchange->pipe);
+    if (!weft_pipe_ended(&exchange->pipe))
+        return_window(exchange, unread > USUAL_WINDOW ? unread : 0);
     emit(exchange, WEFT_NOTICE_CONNECTION_RELEASED, exchange->route->connection_id);
     weft_pipe_end(&exchange->pipe, failure);
     weft_loop_post(loop, &exchange->report);
@@ -297,7 +299,7 @@ static uint32_t running_timeout(const weft_exchange *exchange, bool *writing)
         return timeouts->write;
     bool long_lived =
         has_flag(exchange, WEFT_REQUEST_LONG_LIVED) && exchange->has_head && exchange->status < 300;
-    return sending || long_lived || exchange->pipe.unread > 0 ? 0 : timeouts->read;
+    return sending || long_lived || weft_pipe_unread(&exchange->pipe) > 0 ? 0 : timeouts->read;
 }
 
 /* Progress only notes the time. The timer is set for the soonest that any timeout could end. */

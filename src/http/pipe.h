@@ -52,6 +52,12 @@ static inline bool weft_pipe_ended(const weft_pipe *pipe)
     return atomic_load_explicit(&pipe->ended, memory_order_acquire);
 }
 
+/* What waits for the reader, as the producer may know it: the end hands the count to the reader. */
+static inline size_t weft_pipe_unread(const weft_pipe *pipe)
+{
+    return weft_pipe_ended(pipe) ? 0 : pipe->unread;
+}
+
 /* False without memory. */
 bool weft_pipe_write(weft_pipe *pipe, weft_slice bytes);
 

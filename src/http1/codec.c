@@ -79,7 +79,7 @@ static void resume(weft_codec *codec, weft_exchange *exchange)
 static void credit(weft_codec *codec, weft_exchange *exchange, size_t count)
 {
     (void)count;
-    if (codec->paused && exchange->pipe.unread < READ_AHEAD) {
+    if (codec->paused && weft_pipe_unread(&exchange->pipe) < READ_AHEAD) {
         codec->paused = false;
         weft_codec_changed(codec);
     }
@@ -257,7 +257,8 @@ static void take_data(http1 *self, weft_slice data)
 {
     if (self->exchange) {
         weft_exchange_on_data(self->exchange, data);
-        self->codec.paused = self->exchange && self->exchange->pipe.unread >= READ_AHEAD;
+        self->codec.paused =
+            self->exchange && weft_pipe_unread(&self->exchange->pipe) >= READ_AHEAD;
     } else if (data.length > self->drain_budget) {
         retire(self);
     } else {

@@ -63,7 +63,7 @@ void weft_http2_widen(weft_http2 *self, weft_exchange *exchange)
         WEFT_MIN((WINDOW_BUDGET - *granted) / 2, WIDEST_WINDOW - NGHTTP2_INITIAL_WINDOW_SIZE);
     if (exchange->length >= 0) {
         uint64_t expected = (uint64_t)exchange->length - exchange->received;
-        if (expected + exchange->pipe.unread <= NGHTTP2_INITIAL_WINDOW_SIZE / 2)
+        if (expected + weft_pipe_unread(&exchange->pipe) <= NGHTTP2_INITIAL_WINDOW_SIZE / 2)
             return;
         extra = (size_t)WEFT_MIN(extra, expected);
     }
