@@ -20,3 +20,4 @@ include tests/websocket/Makefile.inc
 include tests/sse/Makefile.inc
 include tests/addons/Makefile.inc
 include tests/cli/Makefile.inc
+include tests/reliability/Makefile.inc

@@ -1,0 +1,1 @@
+unit_tests += tests/reliability/concurrency_test
