@@ -3,14 +3,36 @@
 /* Credit goes back a piece at a time, so a slow reader holds one window and no more. */
 #define LARGEST_PIECE (256 * WEFT_KIB)
 
+/* A buffer stops doubling at this size, or it could take twice the window and never give it back.
+ */
+#define LARGEST_BUFFER WEFT_MIB
+
+typedef struct full_buffer {
+    weft_link link;
+    weft_buffer bytes;
+} full_buffer;
+
 static weft_pipe *pipe_of(weft_source *source)
 {
     return WEFT_OWNER(source, weft_pipe, source);
 }
 
+/* Replaces `outgoing` with the oldest full buffer. False if there is none. */
+static bool advance_backlog(weft_pipe *pipe)
+{
+    weft_link *link = weft_list_pop(&pipe->backlog);
+    if (!link)
+        return false;
+    full_buffer *full = WEFT_OWNER(link, full_buffer, link);
+    weft_buffer_free(&pipe->outgoing);
+    pipe->outgoing = full->bytes;
+    free(full);
+    return true;
+}
+
 static weft_slice take(weft_pipe *pipe, size_t most)
 {
-    if (weft_buffer_length(&pipe->outgoing) == 0) {
+    if (weft_buffer_length(&pipe->outgoing) == 0 && !advance_backlog(pipe)) {
         weft_buffer drained = pipe->outgoing;
         pipe->outgoing = pipe->incoming;
         pipe->incoming = drained;
@@ -95,6 +117,7 @@ void weft_pipe_init(weft_pipe *pipe, const weft_pipe_ops *ops, weft_loop *loop, 
 {
     weft_source_init(&pipe->source, &source_ops, NULL, length);
     atomic_init(&pipe->ends, 2);
+    weft_list_init(&pipe->backlog);
     pipe->ops = ops;
     pipe->loop = weft_loop_retain(loop);
 }
@@ -107,6 +130,8 @@ void weft_pipe_release(weft_pipe *pipe)
     if (pipe->trailers)
         pipe->source.trailers = pipe->trailers;
     weft_source_deinit(&pipe->source);
+    while (advance_backlog(pipe))
+        continue;
     weft_buffer_free(&pipe->incoming);
     weft_buffer_free(&pipe->outgoing);
     weft_error_release(pipe->failure);
@@ -124,9 +149,24 @@ static void wake_reader(weft_pipe *pipe)
     weft_signal_raise(&pipe->readable, pipe->loop);
 }
 
+static bool make_room(weft_pipe *pipe, size_t count)
+{
+    weft_buffer *incoming = &pipe->incoming;
+    if (incoming->capacity <= LARGEST_BUFFER / 2 || incoming->end == 0 ||
+        incoming->capacity - incoming->end > count)
+        return true;
+    full_buffer *full = malloc(sizeof *full);
+    if (!full)
+        return false;
+    full->bytes = *incoming;
+    weft_list_append(&pipe->backlog, &full->link);
+    *incoming = (weft_buffer){0};
+    return weft_buffer_reserve(incoming, LARGEST_BUFFER - 1) != NULL;
+}
+
 bool weft_pipe_write(weft_pipe *pipe, weft_slice bytes)
 {
-    if (!weft_buffer_append(&pipe->incoming, bytes))
+    if (!make_room(pipe, bytes.length) || !weft_buffer_append(&pipe->incoming, bytes))
         return false;
     pipe->unread += bytes.length;
     wake_reader(pipe);

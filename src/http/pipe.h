@@ -31,7 +31,8 @@ struct weft_pipe {
 
     /* Under the lock until `ended`, and the reader's from then on. */
     _Atomic bool ended;
-    bool interrupted; /* The failure comes ahead of what is buffered. */
+    bool interrupted;  /* The failure comes ahead of what is buffered. */
+    weft_list backlog; /* Full buffers, older than `incoming`, while the reader is far behind. */
     weft_buffer incoming;
     size_t unread;
     weft_error *failure;
