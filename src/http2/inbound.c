@@ -30,6 +30,17 @@ static int on_frame_begun(nghttp2_session *session, const nghttp2_frame_hd *head
 {
     (void)session;
     weft_http2 *self = context;
+    /*
+     * weft turns push off ahead of its first request. Until the server acknowledges that, nghttp2
+     * would queue a reset for each promise, without limit.
+     */
+    if (header->type == NGHTTP2_PUSH_PROMISE) {
+        weft_error_keep_first(
+            &self->violation,
+            weft_error_format(WEFT_ERR_PROTOCOL,
+                              "the server broke HTTP/2: it pushed a stream unasked"));
+        return NGHTTP2_ERR_CALLBACK_FAILURE;
+    }
     self->continuations = header->type == NGHTTP2_CONTINUATION ? self->continuations + 1 : 0;
     if (self->continuations <= WEFT_HTTP2_MAX_CONTINUATIONS)
         return 0;
