@@ -62,7 +62,9 @@ static weft_error *connect_error(const weft_candidate *candidate, int code)
     if (code == ENOMEM)
         return weft_error_nomem();
     const weft_dial *dial = candidate->dial;
-    weft_status kind = code == EMFILE || code == ENFILE ? WEFT_ERR_SYSTEM : WEFT_ERR_CONNECT;
+    /* ENOSPC is the poller's limit on watches. */
+    bool exhausted = code == EMFILE || code == ENFILE || code == ENOSPC || code == ENOBUFS;
+    weft_status kind = exhausted ? WEFT_ERR_SYSTEM : WEFT_ERR_CONNECT;
     weft_slice host = dial->proxy->host.data ? dial->proxy->host : dial->plan.url->host;
     weft_slice interface = weft_network_get(dial->plan.network, WEFT_SETTING_INTERFACE);
     weft_endpoint_text room;
