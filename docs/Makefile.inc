@@ -8,3 +8,4 @@ dist_man_MANS += docs/weft.1
 EXTRA_DIST += docs/cache.md
 EXTRA_DIST += docs/addons.md
 dist_man_MANS += docs/libweft.3
+EXTRA_DIST += docs/reliability.md
