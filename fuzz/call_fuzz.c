@@ -29,6 +29,17 @@ static void get(weft_buffer *out, weft_client *client)
     weft_call_release(call);
 }
 
+/* The cache may still be storing or revalidating, and there is no keeper to see that through. */
+static void await_last_call(weft_client *client)
+{
+    weft_queue *queue;
+    FUZZ_CHECK(weft_queue_new(client, &queue) == WEFT_OK);
+    for (int64_t give_up_at = monotonic_ms() + PATIENCE_MS; client->refs > 1;)
+        FUZZ_CHECK(weft_queue_poll(queue, &(weft_event){0}, 1, 0) == 0 &&
+                   monotonic_ms() < give_up_at);
+    weft_queue_release(queue);
+}
+
 static void run(weft_buffer *out, weft_slice script, size_t step)
 {
     static weft_cookie_jar *jar;
@@ -47,6 +58,7 @@ static void run(weft_buffer *out, weft_slice script, size_t step)
     weft_buffer second = {0};
     get(&second, client);
     weft_buffer_free(&second);
+    await_last_call(client);
     weft_client_release(client);
     weft_cache_release(cache);
 }
