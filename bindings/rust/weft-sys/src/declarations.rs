@@ -373,6 +373,7 @@ extern "C" {
     pub fn weft_cache_evict_all(cache: *mut weft_cache, error: *mut *mut weft_error) -> weft_status;
     pub fn weft_request_builder_set_cache_partition(builder: *mut weft_request_builder, key: weft_slice);
     pub fn weft_request_builder_set_cache_url(builder: *mut weft_request_builder, url: weft_slice);
+    pub fn weft_client_get(client: *mut weft_client, url: weft_slice, response: *mut *mut weft_response, error: *mut *mut weft_error) -> weft_status;
     pub fn weft_call_new(client: *mut weft_client, request: *mut weft_request, call: *mut *mut weft_call) -> weft_status;
     pub fn weft_call_clone(call: *mut weft_call, clone: *mut *mut weft_call) -> weft_status;
     pub fn weft_call_retain(call: *mut weft_call) -> *mut weft_call;

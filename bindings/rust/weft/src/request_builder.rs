@@ -142,6 +142,12 @@ impl RequestBuilder {
         self.flag(sys::WEFT_REQUEST_ANY_BODY)
     }
 
+    /// Accepts the 101 that your Upgrade and Connection headers ask for, over HTTP/1.1. The two
+    /// bodies are then the new protocol's bytes.
+    pub fn upgrade(self) -> Self {
+        self.flag(sys::WEFT_REQUEST_UPGRADE)
+    }
+
     fn flag(mut self, flag: u32) -> Self {
         self.draft.flags |= flag;
         self

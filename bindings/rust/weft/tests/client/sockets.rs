@@ -3,7 +3,11 @@ use crate::support::*;
 use weft::http::HeaderMap;
 use weft::{Cause, ErrorKind, Message};
 
-crate::on_every_executor!(a_websocket_echoes, events_arrive_and_resume);
+crate::on_every_executor!(
+    a_websocket_echoes,
+    an_upgraded_call_talks_both_ways,
+    events_arrive_and_resume
+);
 
 /// Echoes short frames, the close among them.
 fn websocket_server() -> String {
@@ -83,6 +87,27 @@ fn a_websocket_echoes_blocking() -> Outcome {
         receiver.blocking_receive().unwrap_err().kind(),
         ErrorKind::Limit
     );
+    Ok(())
+}
+
+async fn an_upgraded_call_talks_both_ways() -> Outcome {
+    let url = serve(|exchange| {
+        exchange.write("HTTP/1.1 101 Yes\r\nconnection: upgrade\r\nupgrade: echo\r\n\r\n")?;
+        loop {
+            let word = exchange.take(3)?;
+            exchange.write(word)?;
+        }
+    });
+    let (sender, body) = channel();
+    let request = client()
+        .get(url)
+        .header("connection", "upgrade")
+        .header("upgrade", "echo");
+    let mut response = request.upgrade().any_body().body(body).await?;
+    for word in ["one", "two"] {
+        sender.send(Ok(word.into()))?;
+        assert_eq!(response.chunk().await?.unwrap(), word);
+    }
     Ok(())
 }
 
