@@ -37,6 +37,12 @@ describe("a request's body", function()
     assert.same({ 2, "one two", "3" }, { runs, response.body, response.headers["got-sum"] })
   end)
 
+  it("is produced for a client that did not make the request", function()
+    local options = { method = "PUT", body = function(sink) sink:write("a") end }
+    local request = ok(support.client():new_request(echo, options))
+    assert.equal("a", ok(weft.request(request, { call_timeout = 20 })).body)
+  end)
+
   it("fails the call if its producer fails or falls short", function()
     local err = fails("body", weft.post(echo, { body = function() error("no ink") end }))
     assert.matches("no ink", err.message)
@@ -88,6 +94,14 @@ describe("a streamed response", function()
     end)
     assert.equal("truncated", err.kind)
   end)
+
+  if _VERSION >= "Lua 5.4" then
+    it("closes at the end of its scope", function()
+      local response = ok(weft.get(http .. "/hello", { stream = true }))
+      load("local _ <close> = ...")(response)
+      fails("state", response:read())
+    end)
+  end
 
   it("has trailers, and a limit", function()
     assert.equal("42", ok(weft.get(http .. "/trailers")):trailers().sum)

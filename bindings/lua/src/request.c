@@ -103,6 +103,28 @@ weft_status build_request(lua_State *L, int first, weft_error **error)
     return weft_request_builder_build(builder, (weft_request **)&result->pointer, error);
 }
 
+/*
+ * Takes options, and a table that puts each known one in a group from 1 to 4. Gives whether all are
+ * known, and whether groups 2, 3 and 4 occur. As a loop in Lua this keeps LuaJIT from compiling
+ * the caller.
+ */
+static int sort_options(lua_State *L)
+{
+    unsigned seen = 0;
+    luaL_checktype(L, 2, LUA_TTABLE);
+    if (!lua_istable(L, 1))
+        return 0;
+    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 2)) {
+        lua_pushvalue(L, -2);
+        lua_rawget(L, 2);
+        seen |= 1u << (lua_tointeger(L, -1) & 7);
+    }
+    lua_pushboolean(L, !(seen & 1));
+    for (unsigned group = 2; group <= 4; group++)
+        lua_pushboolean(L, seen & 1u << group);
+    return 4;
+}
+
 static int request_new(lua_State *L)
 {
     weft_error *error;
@@ -152,8 +174,7 @@ static int request_body(lua_State *L)
 }
 
 const luaL_Reg request_functions[] = {
-    FUNCTION(request_new),     FUNCTION(request_gzipped),
-    FUNCTION(request_line),    FUNCTION(request_header),
-    FUNCTION(request_headers), FUNCTION(request_tag),
-    FUNCTION(request_body),    {0},
+    FUNCTION(sort_options), FUNCTION(request_new),    FUNCTION(request_gzipped),
+    FUNCTION(request_line), FUNCTION(request_header), FUNCTION(request_headers),
+    FUNCTION(request_tag),  FUNCTION(request_body),   {0},
 };

@@ -46,8 +46,8 @@ local Call = class("weft.Call")
 
 local call = { SETTINGS = errors.names(SETTINGS) }
 
-function call.wrap(client, handle, stream)
-  return handle and setmetatable({ _client = client, _handle = handle, _stream = stream }, Call)
+function call.wrap(client, handle, stream, target)
+  return handle and setmetatable({ _client = client, _handle = handle, _stream = stream, _target = target }, Call)
 end
 
 --- Applies the settings among `options` to a call's handle, and gives that.
@@ -77,7 +77,7 @@ function call.build(client, target, options, method, default_body)
   return handle, why
 end
 
-function call.execute(client, handle, stream)
+local function execute(client, handle, stream)
   local engine, tag, task = client._engine, loop.new_tag(), tasks[running()]
   if task and task._canceled then
     core.call_cancel(handle)
@@ -99,7 +99,9 @@ function call.execute(client, handle, stream)
     end
     return nil, status
   end
-  local result = setmetatable({ status = status, _client = client, _handle = answer, _call = handle }, Response)
+  -- Naming `body` makes room for it, and for the first few lazy fields.
+  local result = { status = status, body = nil, _client = client, _handle = answer, _call = handle }
+  setmetatable(result, Response)
   if not stream then
     ok, err = Response.text(result)
     if not ok then
@@ -110,9 +112,22 @@ function call.execute(client, handle, stream)
   return result
 end
 
+--- `target` is what the call was made from. If that is the request of an unrelated client, its
+--- body's producer is asked for on that client's queue.
+function call.execute(client, handle, stream, target)
+  local maker = type(target) == "table" and target._client
+  if not maker or maker._engine == client._engine then
+    return execute(client, handle, stream)
+  end
+  loop.count_waits(maker._engine, 1)
+  local result, err = execute(client, handle, stream)
+  loop.count_waits(maker._engine, -1)
+  return result, err
+end
+
 ---@return weft.Response?, weft.Error?
 function Call:execute()
-  return call.execute(self._client, self._handle, self._stream)
+  return call.execute(self._client, self._handle, self._stream, self._target)
 end
 
 --- Fails the call, or the reading of its body, with "canceled". Works at any time.

@@ -85,7 +85,7 @@ local function send(self, target, options, method, default_body)
   if not handle then
     return nil, err
   end
-  return call.execute(self, handle, options.stream)
+  return call.execute(self, handle, options.stream, target)
 end
 
 for _, name in ipairs({ "get", "head", "delete", "post", "put", "patch" }) do
@@ -119,7 +119,7 @@ end
 function Client:new_call(target, options)
   target, options = arguments(target, options)
   local handle, err = call.build(self, target, options)
-  return call.wrap(self, handle, options.stream), err
+  return call.wrap(self, handle, options.stream, target), err
 end
 
 --- Makes a request to send later, any number of times.

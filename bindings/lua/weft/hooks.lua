@@ -52,7 +52,7 @@ function Chain:proceed(next_request, settings)
   if not handle then
     return nil, err
   end
-  return call.execute(self._client, handle, true)
+  return call.execute(self._client, handle, true, next_request)
 end
 
 local hooks = {}

@@ -147,6 +147,16 @@ local function block(waiter)
   until waiter.done
 end
 
+--- An engine is polled while it has waits.
+local function count_waits(engine, change)
+  if engine then
+    engine.waits = engine.waits + change
+    active[engine] = engine.waits > 0 or nil
+  end
+  loop.changed()
+end
+loop.count_waits = count_waits
+
 --- Waits for the event or interruption of `tag`, and gives its values. Unless `firm`, it gives false
 --- once the running task is canceled.
 local function wait(tag, engine, firm)
@@ -160,11 +170,7 @@ local function wait(tag, engine, firm)
   local yields = task and yieldable()
   local waiter = yields and task or {}
   waiters[tag] = waiter
-  if engine then
-    engine.waits = engine.waits + 1
-    active[engine] = true
-  end
-  loop.changed()
+  count_waits(engine, 1)
 
   local ok, first, second = true
   if yields then
@@ -179,13 +185,7 @@ local function wait(tag, engine, firm)
     waiters[tag] = nil
   end
 
-  if engine then
-    engine.waits = engine.waits - 1
-    if engine.waits == 0 then
-      active[engine] = nil
-    end
-  end
-  loop.changed()
+  count_waits(engine, -1)
   if not ok then
     error(first, 0)
   end
@@ -234,7 +234,7 @@ end
 --- Calls one of the core's functions that would wait until it has a result. With its false it may
 --- give a new `b`. Canceling the task cancels `object`.
 function loop.attempt(object, try, a, b)
-  local waiting = object._waiting
+  local waiting = rawget(object, "_waiting")
   if waiting and waiting[try] then
     return nil, errors.new("state", "another task is already waiting for this")
   end

@@ -22,20 +22,18 @@ local url = require("weft.url")
 ---@field cache_url? string
 ---@field tags? table<string, string> For hooks to read. Never sent.
 
+local sort_options = core.sort_options
+
 local request = {}
 
 -- Sorting the options in one pass lets a plain request skip the work of all the rare ones.
-local PLAIN, BODY, EXTRA, OTHER = 1, 2, 3, 4
-local GROUPS = {
-  [PLAIN] = "method url headers query gzip",
-  [BODY] = body.OPTIONS,
-  [EXTRA] = "basic_auth proxy_basic_auth idempotent duplex always_decode any_body cache_partition cache_url tags",
-}
+local PLAIN = "method url headers query gzip"
+local EXTRA = "basic_auth proxy_basic_auth idempotent duplex always_decode any_body cache_partition cache_url tags"
 
 --- Gives the options of a request, and with them `others` that the caller handles.
 function request.options(others)
   local known = {}
-  for group, words in ipairs({ GROUPS[PLAIN], GROUPS[BODY], GROUPS[EXTRA], [OTHER] = others }) do
+  for group, words in ipairs({ PLAIN, body.OPTIONS, EXTRA, others }) do
     for name in pairs(errors.names(words)) do
       known[name] = group
     end
@@ -74,26 +72,6 @@ function request.wrap(client, handle)
   return handle and setmetatable({ _client = client, _handle = handle }, Request)
 end
 
-local function sort_options(options, known)
-  if type(options) ~= "table" then
-    errors.check_options(options, known)
-  end
-  local has_body, has_extras, has_others
-  for name in pairs(options) do
-    local group = known[name]
-    if group == BODY then
-      has_body = true
-    elseif group == EXTRA then
-      has_extras = true
-    elseif group == OTHER then
-      has_others = true
-    elseif not group then
-      errors.check_options(options, known)
-    end
-  end
-  return has_body, has_extras, has_others
-end
-
 local function locate(base, target, query)
   target = target or (base and select(2, core.request_line(base)))
   if query then
@@ -105,7 +83,10 @@ end
 --- Gives an error or nil, whether `options` has any of the caller's own, and then the arguments of
 --- core.request_new. `target` is a URL or a Request to start from. `default_body` may be nil.
 function request.describe(client, target, options, known, method, default_body)
-  local has_body, has_extras, has_others = sort_options(options, known)
+  local valid, has_body, has_extras, has_others = sort_options(options, known)
+  if not valid then
+    errors.check_options(options, known)
+  end
   local base, content, err
   if getmetatable(target) == Request then
     base, target = target._handle, nil

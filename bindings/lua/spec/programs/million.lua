@@ -34,5 +34,6 @@ for round = 1, 10 do
   end
   peaks[round] = peak_kib()
   print(("%7d calls: peak %d KiB"):format(round * 100000, peaks[round]))
+  io.stdout:flush()
 end
 assert(peaks[10] - peaks[3] < 4096, "memory grew")
