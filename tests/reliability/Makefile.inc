@@ -8,8 +8,6 @@ tests_reliability_exhaustion_test_LDFLAGS = \
 	-Wl,--wrap=socket,--wrap=epoll_create1,--wrap=eventfd,--wrap=epoll_ctl,--wrap=pthread_create
 
 unit_tests += tests/reliability/guest_test
-tests_reliability_guest_test_CPPFLAGS = $(AM_CPPFLAGS) \
-	-DSHARED_LIBRARY='"$(abs_builddir)/.libs/libweft.so"'
 EXTRA_tests_reliability_guest_test_DEPENDENCIES = libweft.la
 
 # `make check` builds the soak, and `make soak` runs it.

@@ -197,7 +197,9 @@ static void answer_once_unloaded(weft_call *call, weft_response *response, void 
 static void unload_in_flight(const char *url)
 {
     size_t threads = threads_at_rest();
-    void *library = dlopen(SHARED_LIBRARY, RTLD_NOW);
+    int folder = (int)(strrchr(program, '/') - program);
+    void *library =
+        dlopen(scratch_printf("%.*s/../../.libs/libweft.so", folder, program), RTLD_NOW);
     REQUIRE(library);
     weft_client *client;
     weft_request *request;
