@@ -332,7 +332,8 @@ static bool handle_event(weft_event event, weft_queue *queue)
         weft_response_release(j->response);
         j->response = NULL;
     }
-    return j->done = true;
+    j->done = true;
+    return true;
 }
 
 static void submit_batch(worker *w)

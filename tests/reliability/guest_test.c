@@ -1,9 +1,13 @@
 /* weft in somebody else's process: its signals, descriptors, forks, unloading and exit. */
 #include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -35,34 +39,38 @@ static weft_client *default_client(void)
     return client;
 }
 
-static void produce_for_ever(weft_sink *sink, void *user)
+/*
+ * A peer that only stops reading gives no warning before the write. That is made on the test's
+ * thread, where weft's own would have the signal blocked.
+ */
+static void deafen_peer(weft_chain *chain, void *user)
 {
-    static const char block[16384];
-    (void)user;
-    while (weft_sink_write(sink, (weft_slice){block, sizeof block}) == WEFT_OK)
-        continue;
-}
-
-static void close_at_once(test_wire *wire, void *user)
-{
-    (void)user;
-    wire_end(wire, FAULT_CUT);
+    int *sockets = user;
+    sockets[1] = accept(sockets[0], NULL, NULL);
+    REQUIRE(shutdown(sockets[1], SHUT_RD) == 0);
+    weft_chain_forward(chain, weft_chain_request(chain));
 }
 
 static void writing_to_a_closed_peer_raises_no_signal(void **state)
 {
     fixture *f = *state;
-    fixture_serve(f, (server_options){.serve = close_at_once});
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "%s/socket", scratch_folder());
+    int sockets[2] = {socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)};
+    REQUIRE(sockets[0] >= 0);
+    assert_int_equal(bind(sockets[0], (struct sockaddr *)&address, sizeof address), 0);
+    assert_int_equal(listen(sockets[0], 1), 0);
+    fixture_set(f, set_unix_socket, weft_str(address.sun_path));
+    fixture_set(f, set_retry_on_failure, false);
+    fixture_set(f, add_network_interceptor, deafen_peer, sockets, NULL);
+
     assert_true(signal(SIGPIPE, SIG_DFL) != SIG_ERR);
-    for (int i = 0; i < 10; i++) {
-        weft_body *body;
-        assert_ok(weft_body_new_producer(f->client, WEFT_ABSENT, -1, produce_for_ever, NULL, NULL,
-                                         &body));
-        weft_call *call = fixture_post(f, "/", body, 0);
-        assert_failure(outcome_of_call(call), WEFT_ERR_CONNECTION_LOST);
-        weft_call_release(call);
-    }
+    call_outcome outcome = fixture_get(f, "/");
+    assert_failure(outcome, WEFT_ERR_CONNECTION_LOST);
+    assert_int_equal(outcome.cause_code, EPIPE);
     assert_true(signal(SIGPIPE, SIG_DFL) == SIG_DFL);
+    close(sockets[0]);
+    close(sockets[1]);
 }
 
 static _Atomic int signals_handled;
@@ -249,7 +257,7 @@ int main(int count, char **arguments)
         }
     }
     const struct CMUnitTest tests[] = {
-        OVER_ALL(writing_to_a_closed_peer_raises_no_signal),
+        OVER_HTTP1(writing_to_a_closed_peer_raises_no_signal),
         OVER_BOTH_TLS(signals_neither_fail_nor_end_a_wait),
         OVER_HTTP2_TLS(descriptors_may_be_beyond_selects_reach),
     };

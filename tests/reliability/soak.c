@@ -166,16 +166,21 @@ static void start_nginx(void)
         nginx, (const char *[]){"setsid", "nginx", "-p", nginx->folder, "-c", "nginx.conf", NULL});
 }
 
-static void kill_nginx(void)
+static void kill_group(void)
 {
     if (nginx && nginx->pid > 0)
         kill(-nginx->pid, SIGKILL);
+}
+
+static void kill_nginx(void)
+{
+    kill_group();
     service_stop(nginx);
 }
 
 static void die_with_nginx(int number)
 {
-    kill_nginx();
+    kill_group();
     signal(number, SIG_DFL);
     raise(number);
 }
