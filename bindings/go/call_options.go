@@ -26,7 +26,8 @@ type CallOptions struct {
 
 type callOptionsKey struct{}
 
-// WithCallOptions returns a context whose requests have these options.
+// WithCallOptions returns a context whose requests have these options, those that
+// [net/http.Client] makes to follow redirects included.
 func WithCallOptions(ctx context.Context, options CallOptions) context.Context {
 	return context.WithValue(ctx, callOptionsKey{}, &options)
 }

@@ -46,6 +46,17 @@ func TestTheCacheAndReports(t *testing.T) {
 	})
 }
 
+func TestCallOptionsDoNotReachAHooksOwnCalls(t *testing.T) {
+	f, reports := serve(t, 1, hello), 0
+	hooked := f.with(weft.Intercept(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
+		must(f.transport.RoundTrip(r)).Body.Close()
+		return next.RoundTrip(r)
+	}))
+	ctx := weft.WithCallOptions(f.Context(), weft.CallOptions{Report: func(weft.Report) { reports++ }})
+	f.content(hooked.do(f.request("GET", "/", nil).WithContext(ctx)))
+	f.equal(reports, 1)
+}
+
 func TestTLS(t *testing.T) {
 	f := serve(t, 2, hello)
 	state := f.with(weft.TLSVersions(tls.VersionTLS12, tls.VersionTLS12)).get("/").TLS

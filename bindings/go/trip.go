@@ -30,7 +30,10 @@ type trip struct {
 
 func (t *trip) begin(transport *Transport, ctx context.Context) {
 	t.transport, t.ctx = transport, ctx
-	t.options, _ = ctx.Value(callOptionsKey{}).(*CallOptions)
+	if t.options, _ = ctx.Value(callOptionsKey{}).(*CallOptions); t.options != nil {
+		// A hook's own calls, such as for a token, must not take on these options.
+		t.ctx = context.WithValue(ctx, callOptionsKey{}, nil)
+	}
 	if transport.tracksTrips {
 		t.id = register(transport.pump, transport.pump.trips, t)
 	}
