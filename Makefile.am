@@ -33,6 +33,14 @@ pkgconfig_DATA = abi/weft.pc
 # What a program links unless it names its own libraries: the choice of a test.
 LDADD = libweftsupport.la libweftcore.la $(TEST_LIBS)
 
+# The tarball holds every tracked file. Its MANIFEST stands in for git when it is packed again.
+dist-hook:
+	if test -e $(srcdir)/.git; then git -C $(srcdir) ls-files; else cat $(srcdir)/MANIFEST; fi \
+		>$(distdir)/MANIFEST
+	chmod -R u+w $(distdir)
+	$(AM_V_at)top=$$(cd $(distdir) && pwd) && cd $(srcdir) && \
+		xargs -d '\n' cp -pf --parents -t "$$top" <"$$top/MANIFEST"
+
 include abi/Makefile.inc
 include src/base/Makefile.inc
 include src/loop/Makefile.inc

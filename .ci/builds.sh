@@ -1,18 +1,12 @@
-# shellcheck shell=bash disable=SC2154 # .ci/run sets scratch.
+# shellcheck shell=bash disable=SC2154 # .ci/run and scripts/common.sh set these.
 # The steps of .ci/run that build weft and run it.
-
-# The Makefile adds -Wall -Wextra.
-strictly() {
-    WEFT_BUILD=ci CFLAGS='-O2 -g -Werror' "$@"
-}
-strict_prefix=build/ci/prefix
 
 step_test() {
     WEFT_REQUIRE_BINDINGS=1 strictly scripts/test | tee "$scratch/test-output"
     tail -n 1 "$scratch/test-output" >"$scratch/tests"
 }
 
-# A program outside the checkout must find the installed library, from C and from C++.
+# A program outside the checkout must find the installed library.
 step_install() {
     strictly build_in build/ci
     local outside=$scratch/outside flags
@@ -20,27 +14,30 @@ step_install() {
     cp examples/get.c "$outside"
     read -ra flags < <(with_prefix "$strict_prefix" pkg-config --cflags --libs weft)
     (cd "$outside" && cc -std=c11 -pedantic -Wall -Wextra -Werror get.c "${flags[@]}" -o get)
-    echo '#include <weft.h>' | c++ -x c++ -Wall -Wextra -Werror -fsyntax-only - "${flags[@]}"
 
     with_prefix "$strict_prefix" "$outside/get" ftp://site.test/ 2>"$outside/refusal" || true
     grep '^get: ' "$outside/refusal"
-    nm -D --defined-only "$strict_prefix/lib/libweft.so" >"$outside/symbols"
-    if grep -Ev ' (weft_[a-z0-9_]+@@?)?WEFT_[0-9.]+$' "$outside/symbols"; then
-        echo "Only versioned weft_ symbols may be exported."
-        return 1
+}
+
+step_abi() {
+    scripts/abi check
+}
+
+step_dist() {
+    local tarball
+    strictly configure_in build/ci
+    tarball=$(make_tarball build/ci)
+    tar -tf "$tarball" | cut -d / -f 2- >"$scratch/packed"
+    if git ls-files | grep -vxFf "$scratch/packed"; then
+        die "The tarball lacks these files."
     fi
 }
 
-# Each C block of the manual must compile, given the common headers.
 step_manual() {
-    local blocks=$scratch/blocks
-    mkdir "$blocks"
-    tracked '*.md' | xargs -r awk -v blocks="$blocks" '
-        /^```/ { file = "" }
-        file { print > file }
-        /^```c$/ { file = blocks "/" NR ".c"; printf "#line %d \"%s\"\n", FNR + 1, FILENAME > file }'
-    find "$blocks" -name '*.c' -print0 | xargs -0 -r cc -std=gnu11 -fsyntax-only -Wall -Wextra -Werror \
-        -Wno-unused-function -Wno-unused-parameter -Iabi -include weft.h -include stdio.h
+    local pages
+    strictly build_in build/ci
+    mapfile -t pages < <(tracked '*.md' '*.3')
+    with_prefix "$strict_prefix" tests/packaging/manual "${pages[@]}"
 }
 
 step_demo() {

@@ -14,6 +14,17 @@ test_packages=(
 cores=$(nproc)
 PATH=$PATH:/usr/sbin # Debian keeps servers there, off an ordinary user's PATH.
 
+die() {
+    echo "$*" >&2
+    exit 1
+}
+
+# usage ARGUMENT: prints the script's opening comment and exits, with success only for --help.
+usage() {
+    sed -n '2,/^set/s/^# \{0,1\}//p' "scripts/${0##*/}"
+    [[ $1 == --help ]] && exit 0 || exit 2
+}
+
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
@@ -112,6 +123,19 @@ build_in() {
     configure_in "$@"
     make_in "$1"
     quietly make_in "$1" install
+}
+
+# strictly COMMAND...: runs it with the settings of CI's main build. The Makefile adds -Wall -Wextra.
+strictly() {
+    WEFT_BUILD=ci CFLAGS='-O2 -g -Werror' "$@"
+}
+# shellcheck disable=SC2034 # For the scripts that source this one.
+strict_prefix=build/ci/prefix
+
+# make_tarball DIRECTORY: runs `make dist` in that configured build, and prints the tarball's path.
+make_tarball() {
+    rm -f "$1"/weft-*.tar.gz
+    quietly make_in "$1" dist && realpath "$1"/weft-*.tar.gz
 }
 
 # with_prefix PREFIX COMMAND...: runs the command where it finds the libweft installed there.
