@@ -7,7 +7,7 @@ library_packages=(
     libsqlite3-dev libisal-dev
 )
 test_packages=(
-    libcmocka-dev openssl nginx-light nghttp2-server tinyproxy-bin microsocks
+    libcmocka-dev openssl nginx-light nghttp2-server tinyproxy-bin microsocks socat jq
     python3 python3-h2 python3-brotli python3-zstandard python3-cryptography
 )
 

@@ -19,7 +19,9 @@ enum {
      * Uses HTTP/1.1, and accepts the 101 that your Upgrade and Connection headers ask for. The two
      * bodies are then the new protocol's bytes. After any other status, the request's is not sent.
      */
-    WEFT_REQUEST_UPGRADE = 16
+    WEFT_REQUEST_UPGRADE = 16,
+    /** Cookies from a jar or hook join the request's own Cookie header, and do not replace it. */
+    WEFT_REQUEST_KEEP_COOKIES = 32
 };
 
 /** A GET of `url` without headers. Errors: those of weft_url_parse(). */

@@ -17,27 +17,13 @@ static bool may_supply(const weft_request *request, uint64_t field)
     return !((request->fields.present | request->suppressed) & field);
 }
 
-/* False without memory, as is the next. */
-static bool add_user_info(weft_request *wire)
-{
-    weft_buffer username = {0}, password = {0}, value = {0};
-    bool added =
-        weft_percent_decode(&username, wire->url->username) &&
-        weft_percent_decode(&password, wire->url->password) &&
-        weft_basic_write(&value, weft_buffer_slice(&username), weft_buffer_slice(&password)) &&
-        weft_fields_add(&wire->fields, WEFT_TEXT("Authorization"), weft_buffer_slice(&value));
-    weft_buffer_free(&username);
-    weft_buffer_free(&password);
-    weft_buffer_free(&value);
-    return added;
-}
-
+/* False without memory. */
 static bool add_credentials(weft_request *wire, const weft_config *config)
 {
     if (!may_supply(wire, WEFT_BIT(AUTHORIZATION)))
         return true;
-    if (wire->url->username.length > 0 || wire->url->password.length > 0)
-        return add_user_info(wire);
+    if (weft_url_has_user_info(wire->url))
+        return weft_basic_add_user_info(&wire->fields, wire->url);
     for (const weft_credentials *each = config->credentials; each; each = each->next)
         if (weft_url_same_origin(each->origin, wire->url))
             return weft_fields_add(&wire->fields, WEFT_TEXT("Authorization"), each->authorization);

@@ -10,10 +10,22 @@ static bool wants_cookies(const weft_call *call)
     return !(call->current->suppressed & WEFT_BIT(COOKIE));
 }
 
+static void append_own_cookies(const weft_fields *fields, weft_buffer *header)
+{
+    for (uint32_t i = 0; i < fields->count; i++) {
+        if (weft_header_in(&fields->items[i], WEFT_BIT(COOKIE))) {
+            weft_buffer_append(header, WEFT_TEXT("; "));
+            weft_buffer_append(header, fields->items[i].value);
+        }
+    }
+}
+
 /* Frees `header`. Unless it is empty, it takes the place of the caller's. */
 static void proceed_with_header(weft_call *call, weft_buffer *header)
 {
     weft_fields *fields = &call->current->fields;
+    if (call->current->flags & WEFT_REQUEST_KEEP_COOKIES && weft_buffer_length(header) > 0)
+        append_own_cookies(fields, header);
     bool enough_memory = !header->failed;
     if (enough_memory && weft_buffer_length(header) > 0) {
         weft_fields_remove(fields, WEFT_BIT(COOKIE));

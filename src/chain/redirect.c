@@ -1,5 +1,7 @@
 #include "chain/redirect.h"
 
+#include "http/syntax/basic.h"
+
 #define VALIDATORS                                                                                 \
     (WEFT_BIT(IF_MATCH) | WEFT_BIT(IF_NONE_MATCH) | WEFT_BIT(IF_MODIFIED_SINCE) |                  \
      WEFT_BIT(IF_UNMODIFIED_SINCE) | WEFT_BIT(IF_RANGE))
@@ -22,8 +24,6 @@ static bool describes_body(const weft_header *header, const void *unused)
 
 static bool becomes_get(int32_t status, const weft_request *request)
 {
-    if (request->flags & WEFT_REQUEST_UPGRADE)
-        return false;
     if (status == 303)
         return !weft_request_is(request, WEFT_TEXT("HEAD"));
     return status <= 302 && weft_request_is(request, WEFT_TEXT("POST"));
@@ -42,20 +42,13 @@ static weft_status resolve(weft_slice location, const weft_url *base, weft_url *
     return status == WEFT_OK || status == WEFT_ERR_NOMEM ? status : WEFT_END;
 }
 
-static bool has_user_info(const weft_url *url)
-{
-    return url->username.length > 0 || url->password.length > 0;
-}
-
 /* Credentials from user-info are for the whole origin, also where Location is absolute. */
-static bool keep_user_info(weft_request *next, const weft_url *from, const weft_response *response)
+static bool keep_user_info(weft_request *next, const weft_url *from)
 {
-    if (!has_user_info(from) || has_user_info(next->url) ||
-        next->fields.present & WEFT_BIT(AUTHORIZATION) || !response->network_request)
-        return true;
-    weft_slice value =
-        weft_fields_get(&response->network_request->fields, WEFT_FIELD_AUTHORIZATION);
-    return !value.data || weft_fields_add(&next->fields, WEFT_TEXT("Authorization"), value);
+    bool settled = weft_url_has_user_info(next->url) ||
+                   (next->fields.present | next->suppressed) & WEFT_BIT(AUTHORIZATION);
+    return settled || !weft_url_has_user_info(from) ||
+           weft_basic_add_user_info(&next->fields, from);
 }
 
 weft_status weft_redirect_request(const weft_response *response, weft_request *request,
@@ -84,13 +77,16 @@ weft_status weft_redirect_request(const weft_response *response, weft_request *r
     if (becomes_get(response->status, request)) {
         next->method = WEFT_TEXT("GET");
         next->flags &= ~(uint32_t)WEFT_REQUEST_DUPLEX;
-        weft_body_release(next->body);
-        next->body = NULL;
+        /* An upgrade's body belongs to the next protocol, not to the request. */
+        if (!(next->flags & WEFT_REQUEST_UPGRADE)) {
+            weft_body_release(next->body);
+            next->body = NULL;
+        }
         weft_fields_remove_if(&next->fields, describes_body, NULL);
     }
     if (!weft_url_same_origin(url, request->url)) {
         weft_fields_remove_if(&next->fields, belongs_to_origin, NULL);
-    } else if (!keep_user_info(next, request->url, response)) {
+    } else if (!keep_user_info(next, request->url)) {
         weft_request_release(next);
         return WEFT_ERR_NOMEM;
     }

@@ -1,6 +1,5 @@
 #include "cli/cookies.h"
 
-#include "cli/address.h"
 #include "cli/console.h"
 #include "cli/output.h"
 
@@ -54,37 +53,6 @@ weft_cookie_jar *cookies_open(const options *given)
             load(jar, cookie->value);
     }
     return jar;
-}
-
-/* The jar's cookies have replaced the typed ones, which belong to the first URL's origin alone. */
-static void restore_typed_cookies(weft_chain *chain, void *user)
-{
-    (void)user;
-    weft_slice name = weft_str("Cookie");
-    weft_request *first = weft_call_request(weft_chain_call(chain));
-    weft_request *request = weft_chain_request(chain);
-    weft_slice typed = weft_request_header(first, name);
-    weft_slice sent = weft_request_header(request, name);
-    if (!sent.data || strcmp(sent.data, typed.data) == 0 ||
-        !address_same_origin(weft_request_url(first), weft_request_url(request))) {
-        weft_chain_forward(chain, request);
-        return;
-    }
-    text both = {0};
-    text_printf(&both, "%s; %s", sent.data, typed.data);
-    weft_request_builder *builder = weft_request_builder_new(request);
-    weft_request_builder_set_header(builder, name, text_slice(&both));
-    if (weft_request_builder_build(builder, &request, NULL) == WEFT_OK)
-        weft_chain_forward(chain, request);
-    weft_request_release(request);
-    text_free(&both);
-}
-
-void cookies_install(weft_client_builder *builder, weft_cookie_jar *jar, const weft_request *base)
-{
-    weft_client_builder_set_cookie_jar(builder, jar);
-    if (jar && weft_request_header(base, weft_str("Cookie")).data)
-        weft_client_builder_add_network_interceptor(builder, restore_typed_cookies, NULL, NULL);
 }
 
 static bool save(weft_cookie_jar *jar, const char *path, outcome *result)

@@ -11,9 +11,6 @@ text cookies_typed(const item_list *cookies);
 /* The jar, with the files of -b loaded. NULL if no flag asks for one. */
 weft_cookie_jar *cookies_open(const options *given);
 
-/* Makes the client use `jar`, and send a request's own Cookie header along with the jar's. */
-void cookies_install(weft_client_builder *builder, weft_cookie_jar *jar, const weft_request *base);
-
 void cookies_save(weft_cookie_jar *jar, const char *path, outcome *result);
 
 #endif

@@ -26,8 +26,9 @@ static weft_request *request_without_body(const options *given)
     weft_request_builder *builder = weft_request_builder_new(NULL);
     weft_request_builder_set_url(builder, weft_str("http://template.invalid/"));
     weft_request_builder_set_method(builder, weft_str(method));
-    weft_request_builder_set_flags(
-        builder, WEFT_REQUEST_ANY_BODY | (given->compressed ? WEFT_REQUEST_ALWAYS_DECODE : 0));
+    weft_request_builder_set_flags(builder,
+                                   WEFT_REQUEST_ANY_BODY | WEFT_REQUEST_KEEP_COOKIES |
+                                       (given->compressed ? WEFT_REQUEST_ALWAYS_DECODE : 0));
     headers_apply(given, builder);
     return build_or_die(builder);
 }

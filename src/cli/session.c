@@ -46,7 +46,7 @@ void session_open(session *run, const options *given)
     set_concurrency(root, (uint32_t)given->parallel_max);
 
     weft_client_builder *builder = weft_client_builder_new(root);
-    cookies_install(builder, run->jar, run->common.base);
+    weft_client_builder_set_cookie_jar(builder, run->jar);
     weft_client_builder_set_cache(builder, run->cache);
     if (given->har)
         require(weft_har_new(HAR_BYTES, HAR_BODY_BYTES, &run->har), NULL);

@@ -120,6 +120,12 @@ static int on_invalid_frame(nghttp2_session *session, const nghttp2_frame *frame
 
 static void on_head(weft_http2 *self, weft_exchange *exchange)
 {
+    if (self->status < 100) {
+        weft_exchange_fail(exchange, weft_error_format(WEFT_ERR_PROTOCOL,
+                                                       "the response's status %03d is below 100",
+                                                       self->status));
+        return;
+    }
     int64_t length = 0;
     if (!weft_exchange_is_bodiless(exchange, self->status)) {
         /* nghttp2 has checked that there is one at most, and that it is a number. */

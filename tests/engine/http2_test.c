@@ -61,6 +61,7 @@ static const struct malformed_case {
     {"no status", "a: b", ""},
     {"two statuses", ":status: 200\n:status: 200", ""},
     {"101", ":status: 101", ""},
+    {"a status below 100", ":status: 099", "hi"},
     {"data after an interim response", ":status: 103", "hi"},
     {"a connection field", ":status: 200\nconnection: close", ""},
     {"transfer-encoding", ":status: 200\ntransfer-encoding: chunked", ""},

@@ -299,6 +299,16 @@ static void an_upgrade_takes_a_101_and_what_follows(void **state)
     weft_sink_release(sink);
 }
 
+static void an_upgrade_by_post_becomes_a_get_after_a_303(void **state)
+{
+    fixture *f = *state;
+    server_add(f->server, (test_reply){.status = 303, .headers = "Location: /next"});
+    weft_sink *sink = post_pipe(f, -1, WEFT_REQUEST_UPGRADE);
+    assert_answer(next_outcome(f), 200, "");
+    assert_string_equal(server_request(f->server, 1)->method, "GET");
+    weft_sink_release(sink);
+}
+
 static void duplex_needs_http2(void **state)
 {
     fixture *f = *state;
@@ -428,6 +438,7 @@ int main(void)
         OVER_BOTH(an_early_response_tells_a_blocked_writer),
         OVER_HTTP2(a_duplex_call_converses_past_its_call_timeout),
         OVER_HTTP1(an_upgrade_takes_a_101_and_what_follows),
+        OVER_HTTP1(an_upgrade_by_post_becomes_a_get_after_a_303),
         OVER_HTTP1(duplex_needs_http2),
         OVER_BOTH(a_success_that_starts_early_still_gets_the_whole_body),
         OVER_HTTP1(closing_after_an_early_success_loses_none_of_the_body),

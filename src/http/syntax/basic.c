@@ -15,6 +15,20 @@ bool weft_basic_write(weft_buffer *out, weft_slice username, weft_slice password
     return !out->failed;
 }
 
+bool weft_basic_add_user_info(weft_fields *fields, const weft_url *url)
+{
+    weft_buffer username = {0}, password = {0}, value = {0};
+    bool added =
+        weft_percent_decode(&username, url->username) &&
+        weft_percent_decode(&password, url->password) &&
+        weft_basic_write(&value, weft_buffer_slice(&username), weft_buffer_slice(&password)) &&
+        weft_fields_add(fields, WEFT_TEXT("Authorization"), weft_buffer_slice(&value));
+    weft_buffer_free(&username);
+    weft_buffer_free(&password);
+    weft_buffer_free(&value);
+    return added;
+}
+
 weft_error *weft_basic_write_checked(weft_buffer *out, weft_slice username, weft_slice password)
 {
     if (username.length > 0 && memchr(username.data, ':', username.length))

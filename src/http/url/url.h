@@ -30,6 +30,11 @@ static inline bool weft_url_same_origin(const weft_url *a, const weft_url *b)
     return a->secure == b->secure && a->port == b->port && weft_slice_equal(a->host, b->host);
 }
 
+static inline bool weft_url_has_user_info(const weft_url *url)
+{
+    return url->username.length > 0 || url->password.length > 0;
+}
+
 static inline uint16_t weft_url_default_port(bool secure)
 {
     return secure ? 443 : 80;

@@ -168,3 +168,25 @@ def cookie_file_from_a_browser(scene: Scene) -> None:
     server = scene.site()
     scene.run("-b", scene.file("jar", "\r\n".join(lines).encode()), server.url()).expect_success()
     expect_equal("cookies", server.requests[0].cookies, ["lasting=1", "session=1"])
+
+
+@case
+def typed_cookie_stays_dropped_after_a_detour(scene: Scene) -> None:
+    """The other origin chose the URL that leads back, so it may not carry the user's cookie."""
+    pages: dict[str, bytes] = {}
+    home = scene.site(pages)
+    away = scene.site({"/": redirect(home.url("/back"))}, names=["away.test"])
+    pages["/"] = redirect(away.url(), "Set-Cookie: id=42")
+    scene.run("-L", "-b", "secret=1", "-c", scene.file("jar"), home.url()).expect_success(b"/back")
+    sent = [request.cookies for request in home.requests]
+    expect_equal("cookies", sent, [["secret=1"], ["id=42"]])
+
+
+@case
+def cache_tells_typed_cookies_apart_beside_a_jar(scene: Scene) -> None:
+    page = reply(b"mine", "Cache-Control: max-age=60", "Vary: Cookie")
+    server = scene.site({"/set": reply(b"", "Set-Cookie: id=1"), "/": page})
+    scene.run("-c", "jar", server.url("/set")).expect_success()
+    for user, verdict in (("a", b"miss"), ("b", b"miss"), ("a", b"hit")):
+        flags = ["--cache-dir", "cache", "-b", "jar", "-b", f"user={user}", "-w", " %{cache}"]
+        scene.run(*flags, server.url()).expect_success(b"mine " + verdict)

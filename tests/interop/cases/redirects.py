@@ -218,3 +218,14 @@ def redirect_limit_is_reached_exactly(scene: Scene) -> None:
     scene.run("-L", "--max-redirs", "2", server.url("/0")).expect_success(b"/2")
     scene.run("-L", "--max-redirs", "0", server.url("/0")).expect_failure()
     server.expect_targets("/0", "/1", "/2", "/0")
+
+
+@case
+def user_info_survives_a_cached_absolute_redirect(scene: Scene) -> None:
+    pages: dict[str, bytes] = {}
+    server = scene.site(pages)
+    pages["/a"] = redirect(server.url("/b"), "Cache-Control: max-age=60")
+    url = f"http://a:b@{server.authority()}/a"
+    scene.run("-L", "--cache-dir", "cache", url, url).expect_success(b"/b/b")
+    server.expect_targets("/a", "/b", "/b")
+    server.expect_header("authorization", "Basic YTpi", "Basic YTpi", "Basic YTpi")

@@ -312,6 +312,7 @@ pub const WEFT_REQUEST_DUPLEX: u32 = 2;
 pub const WEFT_REQUEST_ALWAYS_DECODE: u32 = 4;
 pub const WEFT_REQUEST_ANY_BODY: u32 = 8;
 pub const WEFT_REQUEST_UPGRADE: u32 = 16;
+pub const WEFT_REQUEST_KEEP_COOKIES: u32 = 32;
 pub type weft_tls_version = i32;
 pub const WEFT_TLS_NONE: weft_tls_version = 0;
 pub const WEFT_TLS_1_2: weft_tls_version = 12;
