@@ -10,5 +10,5 @@ unit_tests += tests/cookie/stage_test
 tests_cookie_stage_test_SOURCES = tests/cookie/stage_test.c $(jar_sources)
 
 unit_tests += tests/cookie/memory_test
-tests_cookie_memory_test_SOURCES = tests/cookie/memory_test.c $(jar_sources)
-tests_cookie_memory_test_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+tests_cookie_memory_test_SOURCES = tests/cookie/memory_test.c $(jar_sources) $(failing_allocator)
+tests_cookie_memory_test_LDFLAGS = $(failing_allocator_flags)

@@ -1,14 +1,15 @@
 /* Each allocation of URLs, media types and the jar fails in turn. */
 #include "cookie/jars.h"
-#include "support/failing_allocator.h"
+#include "engine/allocator.h"
 
 static void sweep(weft_status (*attempt)(void *), void *argument)
 {
     for (int failing = 0;; failing++) {
-        allocations_left = failing;
+        countdown = failing;
+        in_scenario = true;
         weft_status status = attempt(argument);
-        bool failed = allocations_left < 0;
-        allocations_left = -1;
+        in_scenario = false;
+        bool failed = atomic_exchange(&countdown, INT64_MAX) < 0;
         assert_status(status, failed ? WEFT_ERR_NOMEM : WEFT_OK);
         if (!failed) {
             assert_int_not_equal(failing, 0);
