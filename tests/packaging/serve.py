@@ -1,5 +1,6 @@
 """Runs a command while a loopback server answers every request. WEFT_TEST_URL is its address."""
 
+import contextlib
 import os
 import subprocess
 import sys
@@ -11,6 +12,11 @@ BODY = b"hello from loopback\n"
 
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
+
+    def handle(self):
+        # An example that leaves a body unread resets its connection.
+        with contextlib.suppress(ConnectionError):
+            super().handle()
 
     def answer(self):
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
