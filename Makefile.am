@@ -9,7 +9,6 @@ check_LTLIBRARIES =
 dist_man_MANS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = LICENSE abi/weft.map
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/abi -I$(top_srcdir)/src -I$(top_srcdir)/tests \
 	-include $(top_builddir)/config.h $(DEPS_CFLAGS) $(TEST_CFLAGS)

@@ -1,5 +1,3 @@
 noinst_PROGRAMS += examples/get examples/shared_connections
 examples_get_LDADD = libweft.la
 examples_shared_connections_LDADD = libweft.la
-
-EXTRA_DIST += scripts/common.sh scripts/demo scripts/test

@@ -2,8 +2,6 @@
 fuzz_sources = $(wildcard $(srcdir)/fuzz/*_fuzz.c)
 fuzz_programs = $(fuzz_sources:$(srcdir)/%.c=%)
 
-EXTRA_DIST += fuzz/README.md fuzz/run fuzz/replay_corpora fuzz/corpus $(fuzz_sources) \
-	$(wildcard $(srcdir)/fuzz/*.dict $(srcdir)/fuzz/*.h)
 CLEANFILES += $(fuzz_programs)
 
 if HAVE_CMOCKA

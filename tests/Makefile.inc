@@ -19,5 +19,4 @@ include tests/cache/Makefile.inc
 include tests/websocket/Makefile.inc
 include tests/sse/Makefile.inc
 include tests/addons/Makefile.inc
-include tests/cli/Makefile.inc
 include tests/reliability/Makefile.inc

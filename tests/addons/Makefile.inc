@@ -7,5 +7,3 @@ unit_tests += tests/addons/mock_test
 unit_tests += tests/addons/text_test
 tests_addons_allocation_test_LDFLAGS = $(failing_allocator_flags)
 tests_addons_allocation_test_SOURCES = tests/addons/allocation_test.c $(failing_allocator)
-EXTRA_DIST += tests/addons/name_server.h tests/addons/script.h
-EXTRA_DIST += scripts/validate-har

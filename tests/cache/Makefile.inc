@@ -14,4 +14,3 @@ tests_cache_out_of_memory_test_LDFLAGS = $(failing_allocator_flags)
 
 check_PROGRAMS += tests/cache/conformance_client
 tests_cache_conformance_client_LDADD = libweftcore.la
-EXTRA_DIST += tests/cache/conformance tests/cache/conformance.mjs

@@ -8,4 +8,3 @@ unit_tests += tests/dial/proxy_test
 unit_tests += tests/dial/route_test
 unit_tests += tests/dial/tls_test
 unit_tests += tests/dial/tunnel_test
-EXTRA_DIST += tests/dial/dialing.h tests/dial/scripted_proxy.h

@@ -1,4 +1,3 @@
-EXTRA_DIST += tests/reliability/usage.h
 
 unit_tests += tests/reliability/concurrency_test
 unit_tests += tests/reliability/memory_test
@@ -18,7 +17,6 @@ SOAK_CALLS = 5000000
 soak: tests/reliability/soak$(EXEEXT)
 	tests/reliability/soak $(SOAK_CALLS)
 
-EXTRA_DIST += tests/reliability/coverage
 coverage:
 	$(srcdir)/tests/reliability/coverage
 

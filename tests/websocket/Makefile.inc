@@ -8,5 +8,3 @@ tests_websocket_socket_test_SOURCES = tests/websocket/socket_test.c $(websocket_
 
 check_PROGRAMS += tests/websocket/autobahn_client
 tests_websocket_autobahn_client_LDADD = libweft.la
-EXTRA_DIST += tests/websocket/autobahn
-EXTRA_DIST += tests/websocket/autobahn_suite.py
