@@ -49,7 +49,8 @@ void run_conformance(const char *file, const char *filter, size_t expected, conf
 
 bool agrees(weft_slice name, weft_slice actual, weft_slice expected)
 {
-    if (!actual.data == !expected.data && weft_slice_equal(actual, expected))
+    if (actual.data && expected.data ? weft_slice_equal(actual, expected)
+                                     : actual.data == expected.data)
         return true;
     print_error("%.*s: got \"%.*s\", wanted \"%.*s\"\n", WEFT_SHOW(name), WEFT_SHOW(actual),
                 WEFT_SHOW(expected));

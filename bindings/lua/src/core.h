@@ -20,13 +20,14 @@
 #define HANDLE_METATABLE lua_upvalueindex(1)
 #define ERROR_METATABLE lua_upvalueindex(2)
 
-#define HANDLE_TYPES(X)                                                                            \
-    X(body)                                                                                        \
-    X(cache) X(cache_listing) X(call) X(chain) X(challenges) X(client) X(client_builder)           \
-        X(cookie_jar) X(cookie_list) X(error) X(event_source) X(har) X(inbox) X(logger)            \
-            X(media_type) X(mock) X(multipart_builder) X(multipart_reader) X(notice) X(prompt)     \
-                X(request) X(request_builder) X(response) X(response_builder) X(sink) X(source)    \
-                    X(url) X(url_builder) X(websocket)
+/* clang-format off */
+#define HANDLE_TYPES(X) \
+    X(body) X(cache) X(cache_listing) X(call) X(chain) X(challenges) X(client) \
+    X(client_builder) X(cookie_jar) X(cookie_list) X(error) X(event_source) X(har) X(inbox) \
+    X(logger) X(media_type) X(mock) X(multipart_builder) X(multipart_reader) X(notice) \
+    X(prompt) X(request) X(request_builder) X(response) X(response_builder) X(sink) X(source) \
+    X(url) X(url_builder) X(websocket)
+/* clang-format on */
 
 #define AS_ENUM(name) TYPE_##name,
 typedef enum handle_type {
