@@ -1,5 +1,6 @@
 package weft
 
+// #include <stdlib.h>
 // #include "shim.h"
 import "C"
 
@@ -9,6 +10,7 @@ import (
 	"sync"
 	"syscall"
 	"time"
+	"unsafe"
 )
 
 const pollBatch = 128
@@ -86,12 +88,15 @@ func (p *pump) stop() { p.descriptor.Close() }
 
 func (p *pump) run() {
 	defer C.weft_queue_release(p.queue)
-	events := make([]event, pollBatch)
+	// In Go's memory, cgo would check every pointer of every event on each poll.
+	first := (*event)(C.malloc(pollBatch * C.sizeof_weftgo_event))
+	defer C.free(unsafe.Pointer(first))
+	events := unsafe.Slice(first, pollBatch)
 	raw, _ := p.descriptor.SyscallConn() // Fails only for a nil file.
 	// This returns when the descriptor is closed.
 	raw.Read(func(uintptr) bool {
 		for count := pollBatch; count == pollBatch; {
-			count = int(C.weftgo_poll(p.queue, &events[0], pollBatch))
+			count = int(C.weftgo_poll(p.queue, first, pollBatch))
 			for i := range count {
 				p.dispatch(&events[i])
 			}
