@@ -76,6 +76,21 @@ void weft_http2_widen(weft_http2 *self, weft_exchange *exchange)
     exchange->extra_window = extra;
 }
 
+/*
+ * nghttp2's own accounting waits for half a window, which halves the rate over a long distance.
+ * What it has received and the pipe no longer holds includes any padding.
+ */
+static void return_credit(weft_http2 *self, const weft_exchange *exchange)
+{
+    int64_t taken =
+        nghttp2_session_get_stream_effective_recv_data_length(self->session, exchange->stream_id) -
+        (int64_t)weft_pipe_unread(&exchange->pipe);
+    if (taken >= (int64_t)(NGHTTP2_INITIAL_WINDOW_SIZE / 4 + exchange->extra_window / 32) &&
+        nghttp2_submit_window_update(self->session, NGHTTP2_FLAG_NONE, exchange->stream_id,
+                                     (int32_t)taken) != 0)
+        self->out_of_memory = true;
+}
+
 static void credit(weft_codec *codec, weft_exchange *exchange, size_t count)
 {
     weft_http2 *self = http2_of(codec);
@@ -83,8 +98,8 @@ static void credit(weft_codec *codec, weft_exchange *exchange, size_t count)
         return;
     size_t queued = nghttp2_session_get_outbound_queue_size(self->session);
     weft_http2_widen(self, exchange);
-    if (count > 0 && nghttp2_session_consume_stream(self->session, exchange->stream_id, count) != 0)
-        self->out_of_memory = true;
+    if (count > 0)
+        return_credit(self, exchange);
     if (self->out_of_memory || nghttp2_session_get_outbound_queue_size(self->session) > queued)
         weft_codec_has_output(codec, true);
 }
