@@ -103,7 +103,7 @@ static double milliseconds(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
-static void run_round(const char *url, weft_protocols protocols, tally *counts)
+static void run_round(const char *url, weft_protocol_choice protocols, tally *counts)
 {
     weft_client *client;
     weft_client_builder *builder = weft_client_builder_new(NULL);

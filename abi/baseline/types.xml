@@ -220,6 +220,7 @@
     <elf-symbol name='weft_multipart_reader_release' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='weft_multipart_reader_try_next' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='weft_notice_call' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='weft_notice_kind_of' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='weft_notice_name' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='weft_notice_release' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='weft_notice_request' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -228,7 +229,6 @@
     <elf-symbol name='weft_notice_text' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='weft_notice_time' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='weft_notice_value' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='weft_notice_what' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='weft_phase_name' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='weft_pool_connections' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='weft_pool_evict_all' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -241,7 +241,7 @@
     <elf-symbol name='weft_prompt_answer_request' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='weft_prompt_fail' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='weft_prompt_items' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='weft_prompt_question' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='weft_prompt_kind_of' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='weft_prompt_release' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='weft_prompt_response' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='weft_prompt_retain' version='WEFT_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -762,7 +762,7 @@
       <parameter type-id='4647e5b6'/>
       <return type-id='48b5725f'/>
     </function-decl>
-    <function-decl name='weft_notice_what' mangled-name='weft_notice_what' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='weft_notice_what@@WEFT_0.1'>
+    <function-decl name='weft_notice_kind_of' mangled-name='weft_notice_kind_of' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='weft_notice_kind_of@@WEFT_0.1'>
       <parameter type-id='b62c27f3'/>
       <return type-id='25b882ae'/>
     </function-decl>
@@ -1342,7 +1342,7 @@
   <abi-instr address-size='64' path='src/client/options.c' language='LANG_C11'>
     <typedef-decl name='weft_interceptor_fn' type-id='4fd2d8c4' id='2efc10f7'/>
     <typedef-decl name='weft_listener_fn' type-id='524c815f' id='cd2be160'/>
-    <typedef-decl name='weft_protocols' type-id='3ff5601b' id='d3090a0c'/>
+    <typedef-decl name='weft_protocol_choice' type-id='3ff5601b' id='59c40b43'/>
     <pointer-type-def type-id='2efc10f7' size-in-bits='64' id='1958c832'/>
     <pointer-type-def type-id='cd2be160' size-in-bits='64' id='81038249'/>
     <class-decl name='weft_chain' is-struct='yes' visibility='default' is-declaration-only='yes' id='beae988e'/>
@@ -1400,7 +1400,7 @@
     </function-decl>
     <function-decl name='weft_client_builder_set_protocols' mangled-name='weft_client_builder_set_protocols' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='weft_client_builder_set_protocols@@WEFT_0.1'>
       <parameter type-id='0298da63'/>
-      <parameter type-id='d3090a0c'/>
+      <parameter type-id='59c40b43'/>
       <return type-id='48b5725f'/>
     </function-decl>
     <function-decl name='weft_client_builder_set_user_agent' mangled-name='weft_client_builder_set_user_agent' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='weft_client_builder_set_user_agent@@WEFT_0.1'>
@@ -1965,7 +1965,7 @@
       <parameter type-id='b19ad3a0'/>
       <return type-id='48b5725f'/>
     </function-decl>
-    <function-decl name='weft_prompt_question' mangled-name='weft_prompt_question' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='weft_prompt_question@@WEFT_0.1'>
+    <function-decl name='weft_prompt_kind_of' mangled-name='weft_prompt_kind_of' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='weft_prompt_kind_of@@WEFT_0.1'>
       <parameter type-id='3e6224f1'/>
       <return type-id='04d58f0c'/>
     </function-decl>

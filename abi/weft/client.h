@@ -64,7 +64,7 @@ WEFT_API void weft_client_builder_set_max_response_bytes(weft_client_builder *bu
 /** For requests without their own. Default: "weft/" and the version. */
 WEFT_API void weft_client_builder_set_user_agent(weft_client_builder *builder, weft_slice agent);
 
-typedef int32_t weft_protocols;
+typedef int32_t weft_protocol_choice;
 enum {
     WEFT_PROTOCOLS_NEGOTIATE = 0, /**< HTTP/2 where TLS's ALPN offers it, else HTTP/1.1. */
     WEFT_PROTOCOLS_HTTP_1_1 = 1,
@@ -73,7 +73,7 @@ enum {
 
 /** Default: WEFT_PROTOCOLS_NEGOTIATE. */
 WEFT_API void weft_client_builder_set_protocols(weft_client_builder *builder,
-                                                weft_protocols protocols);
+                                                weft_protocol_choice protocols);
 
 /**
  * Pings HTTP/2 connections and WebSockets this often, and fails those that have not answered by

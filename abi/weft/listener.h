@@ -61,7 +61,7 @@ WEFT_API void weft_client_builder_add_queue_listener(weft_client_builder *builde
 WEFT_API weft_notice *weft_notice_retain(weft_notice *notice);
 WEFT_API void weft_notice_release(weft_notice *notice);
 
-WEFT_API weft_notice_kind weft_notice_what(const weft_notice *notice);
+WEFT_API weft_notice_kind weft_notice_kind_of(const weft_notice *notice);
 
 /** The call that the application started. */
 WEFT_API weft_call *weft_notice_call(const weft_notice *notice);

@@ -45,7 +45,7 @@ WEFT_API weft_prompt *weft_prompt_retain(weft_prompt *prompt);
 /** The last release of an unanswered prompt declines it. */
 WEFT_API void weft_prompt_release(weft_prompt *prompt);
 
-WEFT_API weft_prompt_kind weft_prompt_question(const weft_prompt *prompt);
+WEFT_API weft_prompt_kind weft_prompt_kind_of(const weft_prompt *prompt);
 
 /** The URL in question. NULL for WEFT_PROMPT_RESOLVE. */
 WEFT_API weft_url *weft_prompt_url(const weft_prompt *prompt);

@@ -30,7 +30,7 @@ func Cookies(jar http.CookieJar) Option {
 
 func askJar(jar http.CookieJar, prompt *C.weft_prompt) error {
 	target := goURL(C.weft_prompt_url(prompt))
-	if C.weft_prompt_question(prompt) == C.WEFT_PROMPT_SAVE_COOKIES {
+	if C.weft_prompt_kind_of(prompt) == C.WEFT_PROMPT_SAVE_COOKIES {
 		response := http.Response{Header: http.Header{"Set-Cookie": promptItems(prompt)}}
 		jar.SetCookies(target, response.Cookies())
 		return nil

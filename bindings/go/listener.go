@@ -38,7 +38,7 @@ func Listen(listener func(Notice)) Option {
 func (t *Transport) goNotice(handle *C.weft_notice) Notice {
 	trip, _ := t.tripOf(C.weft_call_request(C.weft_notice_call(handle)))
 	notice := Notice{
-		Name:    C.GoString(C.weft_notice_name(C.weft_notice_what(handle))),
+		Name:    C.GoString(C.weft_notice_name(C.weft_notice_kind_of(handle))),
 		Context: trip.ctx,
 		Time:    time.Duration(C.weft_notice_time(handle)),
 		Value:   int64(C.weft_notice_value(handle)),

@@ -93,7 +93,7 @@ const (
 
 // Protocols chooses between the versions of HTTP. Default: [Negotiate].
 func Protocols(choice ProtocolChoice) Option {
-	return func(c *config) { C.weft_client_builder_set_protocols(c.builder, C.weft_protocols(choice)) }
+	return func(c *config) { C.weft_client_builder_set_protocols(c.builder, C.weft_protocol_choice(choice)) }
 }
 
 // BasicCredentials go to the scheme, host and port of the URL origin, and nowhere else.

@@ -107,7 +107,7 @@ void weft_notice_release(weft_notice *notice)
     free(notice);
 }
 
-weft_notice_kind weft_notice_what(const weft_notice *notice)
+weft_notice_kind weft_notice_kind_of(const weft_notice *notice)
 {
     return notice->kind;
 }

@@ -27,7 +27,7 @@ typedef struct weft_config {
     uint16_t stage_count;
 
     weft_network *network;
-    weft_protocols protocols;
+    weft_protocol_choice protocols;
     uint32_t ping_interval;
     weft_timeouts timeouts;
     weft_call_policy policy;

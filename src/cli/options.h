@@ -51,7 +51,7 @@ typedef struct options {
     uint32_t max_time, connect_timeout; /* Milliseconds. */
     const char *cache_directory;
 
-    weft_protocols protocols;
+    weft_protocol_choice protocols;
     weft_ip_version ip_version;
     item_list resolves;
     const char *proxy, *proxy_user, *no_proxy, *unix_socket, *doh_url;

@@ -61,7 +61,7 @@ void session_open(session *run, const options *given)
 void session_notice(session *run, const weft_notice *notice)
 {
     bool retries =
-        weft_notice_what(notice) == WEFT_NOTICE_RETRY_DECISION && weft_notice_value(notice);
+        weft_notice_kind_of(notice) == WEFT_NOTICE_RETRY_DECISION && weft_notice_value(notice);
     if (retries && run->given->waterfall)
         waterfall_note_wait(&run->chart, notice);
     if (run->given->verbose)

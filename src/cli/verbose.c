@@ -48,7 +48,7 @@ static const char *const notes[] = {
 
 static void describe(text *to, const weft_notice *notice)
 {
-    weft_notice_kind kind = weft_notice_what(notice);
+    weft_notice_kind kind = weft_notice_kind_of(notice);
     int64_t value = weft_notice_value(notice);
     if ((size_t)kind < COUNT(notes) && notes[kind]) {
         add_note(to, notes[kind], weft_notice_text(notice));

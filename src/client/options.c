@@ -22,7 +22,7 @@ SETTER(max_response_bytes, uint64_t, max_response_bytes)
 SETTER(ping_interval, uint32_t, ping_interval)
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
-void weft_client_builder_set_protocols(weft_client_builder *builder, weft_protocols protocols)
+void weft_client_builder_set_protocols(weft_client_builder *builder, weft_protocol_choice protocols)
 {
     if (protocols < WEFT_PROTOCOLS_NEGOTIATE || protocols > WEFT_PROTOCOLS_HTTP_2_PRIOR_KNOWLEDGE)
         weft_client_builder_fail(

@@ -148,7 +148,7 @@ void weft_prompt_release(weft_prompt *prompt)
         weft_defer(&prompt->dropping);
 }
 
-weft_prompt_kind weft_prompt_question(const weft_prompt *prompt)
+weft_prompt_kind weft_prompt_kind_of(const weft_prompt *prompt)
 {
     return prompt->question.kind;
 }

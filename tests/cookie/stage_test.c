@@ -120,7 +120,7 @@ static void consult(weft_prompt *prompt, void *user)
     store *own = user;
     size_t count;
     const weft_slice *items = weft_prompt_items(prompt, &count);
-    bool load = weft_prompt_question(prompt) == WEFT_PROMPT_LOAD_COOKIES;
+    bool load = weft_prompt_kind_of(prompt) == WEFT_PROMPT_LOAD_COOKIES;
     weft_slice path = weft_url_path(weft_prompt_url(prompt));
     weft_buffer_printf(&own->log, "%s %.*s", load ? "load" : "save", WEFT_SHOW(path));
     for (size_t i = 0; i < count; i++)

@@ -89,7 +89,7 @@ typedef struct attempt_log {
 static inline void log_attempt(weft_notice *notice, void *user)
 {
     attempt_log *log = user;
-    if (weft_notice_what(notice) == WEFT_NOTICE_CONNECT_START) {
+    if (weft_notice_kind_of(notice) == WEFT_NOTICE_CONNECT_START) {
         REQUIRE(log->count < WEFT_COUNT(log->addresses));
         log->addresses[log->count] = scratch_copy(weft_notice_text(notice));
         log->count++;

@@ -247,7 +247,7 @@ static void asks_a_resolver_on_a_queue_once_for_all(void **state)
     submit_at(f, "a.test", 2);
     weft_prompt *prompt = expect_event(f->queue, WEFT_EVENT_PROMPT, 7);
     size_t count = 0;
-    assert_int_equal(weft_prompt_question(prompt), WEFT_PROMPT_RESOLVE);
+    assert_int_equal(weft_prompt_kind_of(prompt), WEFT_PROMPT_RESOLVE);
     assert_text(weft_prompt_items(prompt, &count)[0], "a.test");
     answer_with_list(prompt, "127.0.0.1");
     weft_prompt_release(prompt);

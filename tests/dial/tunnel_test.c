@@ -187,7 +187,7 @@ static void asks_a_selector_on_a_queue(void **state)
     CONFIGURE(f, set_queue_proxy_selector, f->queue, 7);
     submit(call_get(f->client, url), f->queue, 1);
     weft_prompt *prompt = expect_event(f->queue, WEFT_EVENT_PROMPT, 7);
-    assert_int_equal(weft_prompt_question(prompt), WEFT_PROMPT_SELECT_PROXY);
+    assert_int_equal(weft_prompt_kind_of(prompt), WEFT_PROMPT_SELECT_PROXY);
     assert_text(weft_url_text(weft_prompt_url(prompt)), url);
     answer_with_list(prompt, "ftp://localhost, direct");
     weft_prompt_release(prompt);

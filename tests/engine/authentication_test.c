@@ -172,7 +172,7 @@ static void declining_delivers_the_401_with_its_body(void **state)
 {
     fixture *f = *state;
     weft_prompt *prompt = await_challenge(f);
-    assert_int_equal(weft_prompt_question(prompt), WEFT_PROMPT_AUTHENTICATE);
+    assert_int_equal(weft_prompt_kind_of(prompt), WEFT_PROMPT_AUTHENTICATE);
     assert_text(weft_url_text(weft_prompt_url(prompt)), server_url(f->server, "/a"));
     weft_response *response = weft_prompt_response(prompt);
     assert_text(weft_response_header(response, WEFT_TEXT("WWW-Authenticate")), "Basic realm=\"r\"");

@@ -131,7 +131,7 @@ static void a_queue_listener_hears_the_same_as_a_function(void **state)
     int64_t time = 0;
     for (weft_notice_kind kind = 0; kind != WEFT_NOTICE_CALL_END;) {
         weft_notice *notice = expect_event(f->queue, WEFT_EVENT_NOTICE, 9);
-        kind = weft_notice_what(notice);
+        kind = weft_notice_kind_of(notice);
         assert_ptr_equal(weft_notice_call(notice), call);
         assert_true(weft_notice_time(notice) >= time);
         time = weft_notice_time(notice);

@@ -10,7 +10,7 @@ struct notice_log {
 static void write_down(weft_notice *notice, void *user)
 {
     notice_log *log = user;
-    weft_notice_kind kind = weft_notice_what(notice);
+    weft_notice_kind kind = weft_notice_kind_of(notice);
     pthread_mutex_lock(&log->mutex);
     log->counts[kind]++;
     log->last[kind] = (logged_notice){kind,

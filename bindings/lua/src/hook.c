@@ -38,7 +38,7 @@ static int prompt_details(lua_State *L)
     push_slice(L, url ? weft_url_text(url) : (weft_slice){0});
     push_slices(L, items, count);
     PUSH_RETAINED(response, weft_prompt_response(prompt));
-    lua_pushboolean(L, weft_prompt_question(prompt) == WEFT_PROMPT_SAVE_COOKIES);
+    lua_pushboolean(L, weft_prompt_kind_of(prompt) == WEFT_PROMPT_SAVE_COOKIES);
     return 4;
 }
 
@@ -65,7 +65,7 @@ static int notice_details(lua_State *L)
 {
     weft_notice *notice = CHECK(notice, 1);
     lua_newtable(L);
-    set_text(L, "kind", weft_notice_name(weft_notice_what(notice)));
+    set_text(L, "kind", weft_notice_name(weft_notice_kind_of(notice)));
     set_seconds(L, "time", weft_notice_time(notice), 1e9);
     set_integer(L, "value", weft_notice_value(notice));
     set_slice(L, "text", weft_notice_text(notice));

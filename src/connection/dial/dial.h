@@ -23,7 +23,7 @@ typedef struct weft_dial weft_dial;
 typedef struct weft_dial_plan {
     weft_network *network; /* Retained. */
     weft_url *url;         /* Retained. Its origin is the target; a proxy selector sees it whole. */
-    weft_protocols protocols;
+    weft_protocol_choice protocols;
     uint32_t connect_timeout;
     weft_slice user_agent; /* For CONNECT. Copied. */
     bool upgrades;         /* Another protocol will follow HTTP, which a proxy cannot forward. */

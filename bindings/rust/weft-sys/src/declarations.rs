@@ -116,10 +116,10 @@ pub type weft_callback_fn = unsafe extern "C" fn(call: *mut weft_call, response:
 pub type weft_interceptor_fn = unsafe extern "C" fn(chain: *mut weft_chain, user: *mut c_void);
 #[repr(C)]
 pub struct weft_challenges { _opaque: [u8; 0] }
-pub type weft_protocols = i32;
-pub const WEFT_PROTOCOLS_NEGOTIATE: weft_protocols = 0;
-pub const WEFT_PROTOCOLS_HTTP_1_1: weft_protocols = 1;
-pub const WEFT_PROTOCOLS_HTTP_2_PRIOR_KNOWLEDGE: weft_protocols = 2;
+pub type weft_protocol_choice = i32;
+pub const WEFT_PROTOCOLS_NEGOTIATE: weft_protocol_choice = 0;
+pub const WEFT_PROTOCOLS_HTTP_1_1: weft_protocol_choice = 1;
+pub const WEFT_PROTOCOLS_HTTP_2_PRIOR_KNOWLEDGE: weft_protocol_choice = 2;
 pub const WEFT_FORM_ENCODED: u32 = 1;
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -431,7 +431,7 @@ extern "C" {
     pub fn weft_client_builder_set_retry_on_failure(builder: *mut weft_client_builder, retry: bool);
     pub fn weft_client_builder_set_max_response_bytes(builder: *mut weft_client_builder, max_bytes: u64);
     pub fn weft_client_builder_set_user_agent(builder: *mut weft_client_builder, agent: weft_slice);
-    pub fn weft_client_builder_set_protocols(builder: *mut weft_client_builder, protocols: weft_protocols);
+    pub fn weft_client_builder_set_protocols(builder: *mut weft_client_builder, protocols: weft_protocol_choice);
     pub fn weft_client_builder_set_ping_interval(builder: *mut weft_client_builder, interval: u32);
     pub fn weft_client_builder_add_basic_credentials(builder: *mut weft_client_builder, origin: weft_slice, username: weft_slice, password: weft_slice);
     pub fn weft_client_builder_add_bearer_token(builder: *mut weft_client_builder, origin: weft_slice, token: weft_slice);
@@ -503,7 +503,7 @@ extern "C" {
     pub fn weft_client_builder_add_queue_listener(builder: *mut weft_client_builder, queue: *mut weft_queue, tag: u64);
     pub fn weft_notice_retain(notice: *mut weft_notice) -> *mut weft_notice;
     pub fn weft_notice_release(notice: *mut weft_notice);
-    pub fn weft_notice_what(notice: *const weft_notice) -> weft_notice_kind;
+    pub fn weft_notice_kind_of(notice: *const weft_notice) -> weft_notice_kind;
     pub fn weft_notice_call(notice: *const weft_notice) -> *mut weft_call;
     pub fn weft_notice_time(notice: *const weft_notice) -> i64;
     pub fn weft_notice_value(notice: *const weft_notice) -> i64;
@@ -552,7 +552,7 @@ extern "C" {
     pub fn weft_client_builder_set_queue_cookie_hook(builder: *mut weft_client_builder, queue: *mut weft_queue, tag: u64);
     pub fn weft_prompt_retain(prompt: *mut weft_prompt) -> *mut weft_prompt;
     pub fn weft_prompt_release(prompt: *mut weft_prompt);
-    pub fn weft_prompt_question(prompt: *const weft_prompt) -> weft_prompt_kind;
+    pub fn weft_prompt_kind_of(prompt: *const weft_prompt) -> weft_prompt_kind;
     pub fn weft_prompt_url(prompt: *const weft_prompt) -> *mut weft_url;
     pub fn weft_prompt_response(prompt: *const weft_prompt) -> *mut weft_response;
     pub fn weft_prompt_items(prompt: *const weft_prompt, count: *mut usize) -> *const weft_slice;

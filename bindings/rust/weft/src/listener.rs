@@ -80,7 +80,7 @@ pub struct Notice {
 impl Notice {
     getters! {
         /// What happened.
-        kind: NoticeKind = weft_notice_what;
+        kind: NoticeKind = weft_notice_kind_of;
         /// The call that the application started.
         call: CallHandle = weft_notice_call;
         /// The number that the kind describes.

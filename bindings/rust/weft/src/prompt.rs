@@ -207,7 +207,7 @@ impl ClientBuilder {
     pub fn cookie_store(self, store: impl CookieStore) -> Self {
         self.ask_blocking(sys::weft_client_builder_set_cookie_hook, move |prompt| {
             // SAFETY: the prompt is live.
-            match unsafe { sys::weft_prompt_question(prompt.raw.ptr()) } {
+            match unsafe { sys::weft_prompt_kind_of(prompt.raw.ptr()) } {
                 sys::WEFT_PROMPT_LOAD_COOKIES => store.load(&prompt.url()).map(Answer::of_items),
                 _ => store
                     .save(&prompt.url(), prompt.items())
