@@ -167,6 +167,23 @@ weft_error *weft_error_with_crowded_out(weft_error *error)
     return error;
 }
 
+bool weft_status_is_outage(weft_status kind)
+{
+    switch (kind) {
+    case WEFT_ERR_TIMEOUT:
+    case WEFT_ERR_DNS:
+    case WEFT_ERR_CONNECT:
+    case WEFT_ERR_PROXY:
+    case WEFT_ERR_TLS:
+    case WEFT_ERR_CONNECTION_LOST:
+    case WEFT_ERR_STREAM_RESET:
+    case WEFT_ERR_TRUNCATED:
+        return true;
+    default:
+        return false;
+    }
+}
+
 weft_status weft_error_report(weft_error **out, weft_error *error)
 {
     weft_status kind = error->kind;

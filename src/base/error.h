@@ -40,6 +40,9 @@ weft_error *weft_error_with_delivery(weft_error *error, weft_delivery delivery);
 weft_error *weft_error_with_recoverable(weft_error *error, bool recoverable);
 weft_error *weft_error_with_crowded_out(weft_error *error);
 
+/* Whether a failure of this kind comes of the network, and so may pass. */
+bool weft_status_is_outage(weft_status kind);
+
 /* Gives `error` to a `weft_error **` parameter, which may be NULL, and returns its kind. */
 weft_status weft_error_report(weft_error **out, weft_error *error);
 

@@ -36,19 +36,9 @@ static bool is_outage(const weft_call *call)
         int32_t status = call->response->status;
         return status == 500 || status == 502 || status == 503 || status == 504;
     }
-    switch (call->error->kind) {
-    case WEFT_ERR_TIMEOUT:
-    case WEFT_ERR_DNS:
-    case WEFT_ERR_CONNECT:
-    case WEFT_ERR_PROXY:
-    case WEFT_ERR_TLS:
-    case WEFT_ERR_CONNECTION_LOST:
-    case WEFT_ERR_STREAM_RESET:
-    case WEFT_ERR_PROTOCOL:
-        return !call->scope.aborted && !weft_call_will_retry(call);
-    default:
-        return false;
-    }
+    weft_status kind = call->error->kind;
+    return (weft_status_is_outage(kind) || kind == WEFT_ERR_PROTOCOL) && !call->scope.aborted &&
+           !weft_call_will_retry(call);
 }
 
 /* Serves the visit's entry, linked to any response that the network gave instead. */

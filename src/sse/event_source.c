@@ -62,7 +62,7 @@ static void end(weft_event_source *source, weft_error *error)
 static void lose_connection(weft_event_source *source, weft_error *error)
 {
     if (source->state == STREAM_ENDED || !source->reconnect || !source->has_opened ||
-        (error && !weft_sse_failure_may_pass(error->kind))) {
+        (error && !weft_status_is_outage(error->kind))) {
         end(source, error);
         return;
     }

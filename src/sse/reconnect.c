@@ -9,23 +9,6 @@ enum {
     MAX_DOUBLINGS = 16
 };
 
-bool weft_sse_failure_may_pass(weft_status failure)
-{
-    switch (failure) {
-    case WEFT_ERR_TIMEOUT:
-    case WEFT_ERR_DNS:
-    case WEFT_ERR_CONNECT:
-    case WEFT_ERR_PROXY:
-    case WEFT_ERR_TLS:
-    case WEFT_ERR_CONNECTION_LOST:
-    case WEFT_ERR_STREAM_RESET:
-    case WEFT_ERR_TRUNCATED:
-        return true;
-    default:
-        return false;
-    }
-}
-
 int64_t weft_sse_reconnect_delay(int64_t retry, uint32_t failures)
 {
     int64_t delay = retry < 0 ? DEFAULT_DELAY_MS : retry;

@@ -1,11 +1,8 @@
-/* Whether and when an event source connects again. */
+/* When an event source connects again. */
 #ifndef WEFT_SSE_RECONNECT_H
 #define WEFT_SSE_RECONNECT_H
 
 #include "base/base.h"
-
-/* Whether a failure is the network's, and so may pass. */
-bool weft_sse_failure_may_pass(weft_status failure);
 
 /*
  * The wait in milliseconds, given the server's `retry` or -1, and the number of connections in a
