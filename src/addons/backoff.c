@@ -67,11 +67,10 @@ static void on_request(weft_call *call, const weft_stage *stage)
 
 static bool may_pass(const weft_call *call)
 {
-    if (call->error) {
-        weft_status kind = call->error->kind;
-        return kind == WEFT_ERR_TIMEOUT || kind == WEFT_ERR_DNS || kind == WEFT_ERR_CONNECT ||
-               kind == WEFT_ERR_CONNECTION_LOST || kind == WEFT_ERR_STREAM_RESET;
-    }
+    /* A proxy's refusal stands, and so does a fault that TLS itself found. */
+    if (call->error)
+        return weft_status_is_outage(call->error->kind) && call->error->kind != WEFT_ERR_PROXY &&
+               (call->error->kind != WEFT_ERR_TLS || call->error->cause != WEFT_CAUSE_TLS);
     /* The 504 for only-if-cached is weft's own, and stale answers are the cache's choice. */
     if (!weft_response_network(call->response))
         return false;

@@ -23,6 +23,7 @@ static const struct decision {
     {"a refused POST", "POST", WEFT_ERR_STREAM_RESET, WEFT_DELIVERY_REFUSED, .requests = 2},
     {"not a POST that may be processed", "POST", WEFT_ERR_TIMEOUT, MAYBE, .requests = 1},
     {"a GET that may be processed", "GET", WEFT_ERR_TIMEOUT, MAYBE, .requests = 2},
+    {"not a proxy's refusal", "GET", WEFT_ERR_PROXY, .requests = 1},
     {"not a bad certificate", "GET", WEFT_ERR_CERTIFICATE, .requests = 1},
 };
 
@@ -59,6 +60,28 @@ static void retries_on_the_network_and_gives_the_last_answer(void **state)
     assert_ok(weft_call_attempt(call, 2, &attempt, sizeof attempt));
     assert_int_equal(attempt.reason, WEFT_ATTEMPT_REPEAT);
     weft_call_release(call);
+}
+
+static void answer_the_hello(test_wire *wire, void *answer)
+{
+    wire_read(wire, 4096);
+    wire_write(wire, weft_str(answer));
+}
+
+static size_t handshakes_against(fixture *f, const char *answer)
+{
+    fixture_serve(f, (server_options){.serve = answer_the_hello, .user = (void *)answer});
+    const char *url = scratch_printf("https://127.0.0.1:%u/", server_port(f->server));
+    assert_failure(perform(f->client, request_builder("POST", url, NULL, "pay")), WEFT_ERR_TLS);
+    return server_count(f->server, SERVER_CONNECTIONS);
+}
+
+static void repeats_a_handshake_that_was_cut_off_and_none_that_was_wrong(void **state)
+{
+    fixture *f = *state;
+    fixture_set(f, set_backoff, 2, 1, 1, 0);
+    assert_int_equal(handshakes_against(f, ""), 3);
+    assert_int_equal(handshakes_against(f, "HTTP/1.1 400 Bad Request\r\n\r\n"), 1);
 }
 
 static void does_not_repeat_a_post_for_its_redirect(void **state)
@@ -201,6 +224,7 @@ int main(void)
         OVER_BOTH(retries_on_the_network_and_gives_the_last_answer),
         OVER_HTTP1(does_not_repeat_a_post_for_its_redirect),
         OVER_HTTP1(does_not_repeat_a_spent_body),
+        OVER_HTTP1(repeats_a_handshake_that_was_cut_off_and_none_that_was_wrong),
         OVER_HTTP1(doubles_with_jitter_up_to_the_limit),
         OVER_HTTP1(honours_retry_after_and_lends_its_slot),
         OVER_HTTP1(gives_up_at_once_on_too_long_a_wait),

@@ -104,6 +104,36 @@ static void a_failed_handshake_moves_on_to_the_next_address(void **state)
     assert_dial_failure(get_at(f, "b.weft.test"), WEFT_ERR_CERTIFICATE, WEFT_PHASE_TLS, "expired");
 }
 
+static void hang_up_at_the_hello(test_wire *wire, void *how)
+{
+    wire_read(wire, 4096);
+    wire_end(wire, *(const test_fault *)how);
+}
+
+static void a_hang_up_in_the_handshake_moves_on_and_tries_no_address_twice(void **state)
+{
+    fixture *f = *state;
+    static const test_fault faults[] = {FAULT_CLOSE, FAULT_TCP_RESET};
+    for (size_t i = 0; i < WEFT_COUNT(faults); i++) {
+        fixture_serve(f, (server_options){.tls = true});
+        test_server *rude = server_start((server_options){.serve = hang_up_at_the_hello,
+                                                          .user = (void *)&faults[i],
+                                                          .address = "127.0.0.2",
+                                                          .port = server_port(f->server)});
+        CONFIGURE(f, set_retry_on_failure, false);
+        override(f, "a.weft.test", "127.0.0.2, 127.0.0.1");
+        assert_answer(get_at(f, "a.weft.test"), 200, "");
+        assert_int_equal(server_count(rude, SERVER_CONNECTIONS), 1);
+
+        CONFIGURE(f, set_retry_on_failure, true);
+        override(f, "b.weft.test", "127.0.0.2");
+        assert_dial_failure(get_at(f, "b.weft.test"), WEFT_ERR_TLS, WEFT_PHASE_TLS, "closed");
+        assert_int_equal(server_count(rude, SERVER_CONNECTIONS), 2);
+        server_stop(rude);
+        advance_clock(f->client, 60000);
+    }
+}
+
 static void an_address_that_connects_but_never_answers_goes_last(void **state)
 {
     fixture *f = *state;
@@ -240,6 +270,7 @@ int main(void)
         OVER_HTTP1(ip_versions_take_turns),
         OVER_HTTP1(a_refusing_address_goes_last_for_a_minute),
         OVER_HTTP1(a_failed_handshake_moves_on_to_the_next_address),
+        OVER_HTTP1(a_hang_up_in_the_handshake_moves_on_and_tries_no_address_twice),
         OVER_HTTP1(an_address_that_connects_but_never_answers_goes_last),
         OVER_HTTP1(says_who_refused),
         OVER_HTTP1(the_connect_timeout_spans_tcp_and_tls),
