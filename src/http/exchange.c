@@ -199,7 +199,8 @@ static weft_error *judge(weft_exchange *exchange, weft_error *error)
                                      : WEFT_DELIVERY_NOT_SENT;
     if (sent)
         weft_scope_note_verdict(exchange->scope, delivery);
-    bool elsewhere = refused || !sent || exchange->reused || exchange->route->has_alternatives;
+    bool used = exchange->reused || exchange->codec->completed > 0;
+    bool elsewhere = refused || !sent || used || exchange->route->has_alternatives;
     error = weft_error_with_recoverable(error, is_connection_failure(error) && elsewhere);
     error = weft_error_with_phase(error, sent && !is_sending(exchange) ? WEFT_PHASE_RESPONSE_HEADERS
                                                                        : WEFT_PHASE_REQUEST);

@@ -51,6 +51,19 @@ static void on_a_used_connection_resends(void **state)
     assert_int_equal(outcome.connection, connection_lives ? 1 : 2);
 }
 
+static void a_new_connection_counts_as_used_once_another_stream_has_ended(void **state)
+{
+    fixture *f = *state;
+    server_add(f->server, (test_reply){.target = "/slow", .instead = FAULT_STALL});
+    pending_call *slow = pending_execute(fixture_call(f, "/slow"));
+    server_await(f->server, SERVER_HELD, 1);
+    assert_answer(fixture_get(f, "/"), 200, "");
+    server_drop_connections(f->server, FAULT_CLOSE);
+    call_outcome outcome = pending_finish(slow);
+    assert_answer(outcome, 200, "");
+    assert_int_equal(outcome.connection, 2);
+}
+
 static void retrying_can_be_turned_off(void **state)
 {
     fixture *f = *state;
@@ -238,6 +251,7 @@ static void retry_after_is_read_in_both_forms(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        OVER_HTTP2(a_new_connection_counts_as_used_once_another_stream_has_ended),
         OVER_BOTH(retrying_can_be_turned_off),
         OVER_BOTH(a_call_is_resent_at_most_3_times),
         OVER_HTTP2(a_refusal_is_retried_even_so),
