@@ -205,8 +205,8 @@ static bool is_healthy(weft_connection *connection, bool cautious)
         leave_idle(connection);
         return false;
     }
-    if (is_idle(connection) && weft_connection_is_multiplexed(connection) &&
-        loop->now - connection->heard_at > LONG_SILENCE)
+    if (loop->now - connection->heard_at > LONG_SILENCE &&
+        weft_connection_is_multiplexed(connection))
         weft_connection_verify(connection);
     return !connection->verifying;
 }

@@ -280,6 +280,24 @@ static void a_long_silent_connection_must_answer_a_ping_before_a_post(void **sta
     assert_int_equal(server_request(f->server, 1)->connection, 1);
 }
 
+static void a_quiet_stream_does_not_spare_its_connection_that_ping(void **state)
+{
+    fixture *f = *state;
+    fixture_serve(f, (server_options){.ignore_pings = true});
+    fixture_set(f, set_read_timeout, 0);
+    assert_answer(fixture_get(f, "/"), 200, "");
+    server_add(f->server, (test_reply){.gate = 1, .body = "at last"});
+    pending_call *long_poll = pending_execute(fixture_call(f, "/"));
+    server_await(f->server, SERVER_HELD, 1);
+    advance_clock(f->client, 240000);
+    pending_call *pending = pending_execute(fixture_call(f, "/"));
+    server_await(f->server, SERVER_PINGS, 1);
+    advance_clock(f->client, 1000);
+    assert_int_equal(pending_finish(pending).connection, 2);
+    server_open_gate(f->server, 1);
+    assert_answer(pending_finish(long_poll), 200, "at last");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -302,6 +320,7 @@ int main(void)
         OVER_HTTP2(answered_pings_keep_the_connection),
         OVER_HTTP2(a_timeout_and_a_silent_ping_make_a_connection_unfit),
         OVER_HTTP2(a_long_silent_connection_must_answer_a_ping_before_a_post),
+        OVER_HTTP2(a_quiet_stream_does_not_spare_its_connection_that_ping),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) +
            RUN_ROWS(malformed, a_malformed_response_fails, .http2 = true);
