@@ -1,5 +1,6 @@
 /* The client's options for trust, client certificates and pins. */
 #include "client/network_options.h"
+#include "http/body/path.h"
 
 /* Gives the slot a context that nobody else has used, so that it can change. */
 static weft_tls_context *own_context(weft_client_builder *builder, weft_tls_context **slot)
@@ -44,7 +45,12 @@ void weft_client_builder_set_ca_file(weft_client_builder *builder, weft_slice pa
 
 void weft_client_builder_set_ca_directory(weft_client_builder *builder, weft_slice path)
 {
-    set(builder, WEFT_TLS_CA_DIRECTORY, path);
+    /* Handshakes read from it, and the working directory may have changed by then. */
+    char *absolute = NULL;
+    if (path.data)
+        weft_client_builder_fail(builder, weft_path_absolute(path, &absolute));
+    set(builder, WEFT_TLS_CA_DIRECTORY, weft_str(absolute));
+    free(absolute);
 }
 
 void weft_client_builder_set_ca_pem(weft_client_builder *builder, weft_slice pem)

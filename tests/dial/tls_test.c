@@ -1,7 +1,9 @@
 /* TLS options, and what a handshake reports. */
+#include <fcntl.h>
 #include <openssl/pem.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "dial/dialing.h"
 
@@ -67,6 +69,19 @@ static void trusts_a_directory_or_memory(void **state)
     assert_failure(fixture_get(f, "/"), WEFT_ERR_CERTIFICATE);
     CONFIGURE(f, set_ca_pem,
               weft_str(scratch_printf("%s%s", other_authority()->pem, test_authority()->pem)));
+    assert_answer(fixture_get(f, "/"), 200, "");
+}
+
+static void a_relative_directory_stays_where_it_was(void **state)
+{
+    fixture *f = *state;
+    int home = open(".", O_PATH | O_CLOEXEC);
+    assert_int_equal(chdir(hashed_directory(test_authority())), 0);
+    CONFIGURE(f, set_ca_file, WEFT_ABSENT);
+    CONFIGURE(f, set_ca_pem, WEFT_ABSENT);
+    CONFIGURE(f, set_ca_directory, WEFT_TEXT("."));
+    assert_int_equal(fchdir(home), 0);
+    close(home);
     assert_answer(fixture_get(f, "/"), 200, "");
 }
 
@@ -349,6 +364,7 @@ int main(void)
         OVER_HTTP2_TLS(trusts_the_system_as_the_environment_describes_it),
         OVER_HTTP2_TLS(own_authorities_replace_the_systems_unless_it_is_kept),
         OVER_HTTP2_TLS(trusts_a_directory_or_memory),
+        OVER_HTTP2_TLS(a_relative_directory_stays_where_it_was),
         OVER_HTTP2_TLS(trusts_an_intermediate_without_its_root),
         OVER_HTTP2_TLS(trusts_a_file_as_windows_saves_it),
         OVER_HTTP2_TLS(describes_the_handshake_also_when_resumed),
