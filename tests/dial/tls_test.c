@@ -328,6 +328,9 @@ static void rejects_bad_options(void **state)
     assert_rejected(WEFT_ERR_FILE, "missing.pem", set_ca_directory, missing);
     assert_rejected(WEFT_ERR_FILE, "key log", set_key_log_file, folder);
     assert_rejected(invalid, "openssl rehash", set_ca_directory, folder);
+    const char *two_places = scratch_printf("%s/a:b", folder.data);
+    assert_int_equal(symlink(hashed_directory(test_authority()), two_places), 0);
+    assert_rejected(invalid, "colon", set_ca_directory, weft_str(two_places));
     assert_rejected(invalid, "no PEM certificate", set_ca_file, weft_str(locked->key_file));
     assert_rejected(invalid, "no PEM certificate", set_ca_pem, WEFT_TEXT(""));
     assert_rejected(invalid, "could not use", set_ca_pem,

@@ -99,6 +99,10 @@ static int find_hashed_name(const char *path)
 
 static weft_error *trust_own_directory(SSL_CTX *ssl, const char *path)
 {
+    if (strchr(path, ':'))
+        return weft_error_format(WEFT_ERR_INVALID,
+                                 "the CA directory %s has a colon, at which OpenSSL would split it",
+                                 path);
     int code = find_hashed_name(path);
     if (code == ENODATA)
         return weft_error_format(
