@@ -122,7 +122,10 @@ static void check_challenge(void **state)
     const struct challenge_case *c = f->row;
     proxy_script *script = start_script(f, (const char *const[]){c->reply, TUNNEL_OPEN, NULL});
     CONFIGURE(f, set_proxy_authenticator, echo_challenge, NULL, NULL);
+    notice_log *log = fixture_listen(f);
     assert_opened(fetch(f->client, URL));
+    assert_int_equal(notice_count(log, WEFT_NOTICE_CONNECT_FAILED), c->connections);
+    assert_contains(notice_last(log, WEFT_NOTICE_CONNECT_FAILED).text, "TLS handshake");
     assert_contains(script->heads[0], "Proxy-Authorization: Preemptive\n");
     assert_contains(script->heads[1], "Proxy-Authorization: Token\n");
     assert_int_equal(server_count(f->other, SERVER_CONNECTIONS), c->connections);

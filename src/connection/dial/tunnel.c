@@ -93,6 +93,13 @@ static void send_connect(weft_dial *dial)
     converse(dial);
 }
 
+static void answer_on_new_connection(weft_dial *dial)
+{
+    weft_dial_report(dial, WEFT_NOTICE_CONNECT_FAILED, WEFT_PHASE_CONNECT, 0,
+                     WEFT_TEXT("the answer to the proxy's challenge needs a new connection"));
+    weft_race_reconnect(dial);
+}
+
 static void on_authenticated(void *context, const weft_answer *answer)
 {
     weft_dial *dial = context;
@@ -114,7 +121,7 @@ static void on_authenticated(void *context, const weft_answer *answer)
     else if (preemptive || tunnel->reply.reusable)
         send_connect(dial);
     else
-        weft_race_reconnect(dial);
+        answer_on_new_connection(dial);
 }
 
 /* `reply` is NULL before the proxy has asked. */
@@ -164,7 +171,7 @@ static void on_breakdown(weft_dial *dial, weft_error *cause)
     if (closed && dial->tunnel->repeated && dial->tunnel->reply.head_bytes == 0) {
         /* The proxy had not kept the connection for the answer to its challenge. */
         weft_error_release(cause);
-        weft_race_reconnect(dial);
+        answer_on_new_connection(dial);
         return;
     }
     weft_error *error = cause;
