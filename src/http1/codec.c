@@ -180,9 +180,10 @@ static weft_error *choose_framing(http1 *self, const weft_status_line *line,
         weft_error *error = read_transfer_codings(fields, &chunked);
         if (error)
             return error;
-        if (chunked) {
+        if (fields->present & WEFT_BIT(TRANSFER_ENCODING))
             self->persistent &=
                 !(fields->present & WEFT_BIT(CONTENT_LENGTH)) && line->protocol != WEFT_HTTP_1_0;
+        if (chunked) {
             self->chunked = (weft_chunked){0};
             self->reading = CHUNKS;
         } else if (weft_fields_content_length(fields, length) != WEFT_OK) {
