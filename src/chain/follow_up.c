@@ -229,7 +229,9 @@ static void on_response(weft_call *call)
         authenticate_to_proxy(call);
         break;
     case 408:
-        repeat_if(call, may_repeat_once(call) && weft_response_retry_after(response) <= 0);
+        repeat_if(call,
+                  may_repeat_once(call) && (!(response->fields.present & WEFT_BIT(RETRY_AFTER)) ||
+                                            weft_response_retry_after(response) == 0));
         break;
     case 417:
         if (request->fields.present & WEFT_BIT(EXPECT))

@@ -202,6 +202,7 @@ static const struct status_case {
     {"408 with Retry-After 0", "PUT", 408, "Retry-After: 0", 2},
     {"no 408 that asks to wait", "PUT", 408, "Retry-After: 1", 1},
     {"no 408 with a date", "PUT", 408, "Retry-After: Fri, 31 Dec 2100 23:59:59 GMT", 1},
+    {"no 408 with an unreadable wait", "PUT", 408, "Retry-After: 1.5", 1},
     {"no 408 with retry off", "PUT", 408, NULL, 1, true},
     {"503 with Retry-After 0, once", "PUT", 503, "Retry-After: 0", 2},
     {"no plain 503", "PUT", 503, NULL, 1},
