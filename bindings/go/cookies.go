@@ -12,7 +12,8 @@ import (
 )
 
 // Cookies keeps cookies in jar for every exchange, those of weft's own redirects and WebSockets
-// included. A [CookieJar] is the fastest. Leave the Jar of the http.Client unset.
+// included. They join a request's own. A [CookieJar] is the fastest. Leave the Jar of the
+// http.Client unset.
 func Cookies(jar http.CookieJar) Option {
 	return func(c *config) {
 		switch jar := jar.(type) {

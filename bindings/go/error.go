@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"syscall"
 )
@@ -109,6 +110,9 @@ type Error struct {
 	// Err is a [syscall.Errno], a context's cause, or the error of your interceptor, authenticator
 	// or request body. It may be nil.
 	Err error
+	// Response is the answer that refused to open a WebSocket or an event source, and otherwise nil.
+	// Its body can be read while the context lasts. Close it, or else the garbage collector will.
+	Response *http.Response
 }
 
 func (e *Error) Error() string { return "weft: " + e.Message }

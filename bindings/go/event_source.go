@@ -38,7 +38,8 @@ type EventSource struct {
 }
 
 // OpenEventSource sends request and waits for a stream, which lasts until it is closed or the
-// request's context is done. options may be nil. For a refusal, the [Error] has [CauseHTTPStatus].
+// request's context is done. options may be nil. For a refusal, the [Error] has [CauseHTTPStatus]
+// and the Response.
 func (t *Transport) OpenEventSource(request *http.Request, options *EventSourceOptions) (*EventSource, error) {
 	trip := new(trip)
 	trip.begin(t, request.Context())
@@ -60,8 +61,8 @@ func (t *Transport) OpenEventSource(request *http.Request, options *EventSourceO
 		})
 	}
 	if err != nil && err != io.EOF {
-		s.Close()
-		return nil, err
+		s.unwatch()
+		return nil, trip.explainRefusal(trip.ctx, err, C.weft_event_source_response(handle), s.cancel)
 	}
 	s.Response = goResponse(trip, C.weft_event_source_response(handle))
 	return s, nil
@@ -126,6 +127,13 @@ func (s *EventSource) All() iter.Seq2[Event, error] {
 			}
 		}
 	}
+}
+
+// Retry returns the reconnection time that the server last asked for, if it has.
+func (s *EventSource) Retry() (wait time.Duration, asked bool) {
+	defer runtime.KeepAlive(s)
+	retry := C.weft_event_source_retry(s.handle)
+	return time.Duration(max(retry, 0)) * time.Millisecond, retry >= 0
 }
 
 // Close ends the stream, and fails a waiting Receive with [ErrCanceled]. It works at any time.

@@ -1,14 +1,10 @@
 package weft_test
 
 import (
-	"context"
-	"crypto/sha1"
-	"crypto/tls"
-	"encoding/base64"
+	"compress/gzip"
 	"encoding/json"
 	"fmt"
 	"io"
-	"io/fs"
 	"net/http"
 	"os"
 	"strings"
@@ -57,22 +53,6 @@ func TestCallOptionsDoNotReachAHooksOwnCalls(t *testing.T) {
 	f.equal(reports, 1)
 }
 
-func TestTLS(t *testing.T) {
-	f := serve(t, 2, hello)
-	state := f.with(weft.TLSVersions(tls.VersionTLS12, tls.VersionTLS12)).get("/").TLS
-	f.equal(state.Version, uint16(tls.VersionTLS12))
-	f.equal(state.CipherSuite != 0 && state.PeerCertificates[0].Equal(f.Certificate()), true)
-	f.equal(f.get("/").TLS.Version, uint16(tls.VersionTLS13))
-
-	request := f.request("GET", "/", nil)
-	f.with(weft.Pin("**", "sha256/"+strings.Repeat("A", 43)+"=")).fails(request, weft.ErrPin)
-	f.transport = must(weft.New())
-	f.fails(request, weft.ErrCertificate)
-	f.equal(f.content(f.with(weft.InsecureSkipVerify(true)).do(request)), "hello")
-	_, err := weft.New(weft.CAFile(t.TempDir() + "/missing"))
-	f.is(err, weft.ErrFile, fs.ErrNotExist)
-}
-
 func TestDispatcherLimits(t *testing.T) {
 	idle, queued := make(chan bool, 1), make(chan bool, 1)
 	f := serve(t, 2, stall, weft.OnIdle(func() { idle <- true }), weft.Listen(func(n weft.Notice) {
@@ -119,74 +99,103 @@ func TestBackoffLogAndRecording(t *testing.T) {
 	f.equal(len(parsed.Log.Entries), 2)
 }
 
-// echoFrames sends each short frame back, the close frame too.
-func echoFrames(w http.ResponseWriter, r *http.Request) {
-	if r.URL.Path != "/" {
-		http.NotFound(w, r)
-		return
+func (f *fixture) requestWith(options weft.CallOptions, method, path string, body io.Reader) *http.Request {
+	return f.request(method, path, body).WithContext(weft.WithCallOptions(f.Context(), options))
+}
+
+func TestCacheKeys(t *testing.T) {
+	var count atomic.Int32
+	cache := must(weft.OpenCache(weft.CacheOptions{}))
+	f := serve(t, 1, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "max-age=3600")
+		fmt.Fprint(w, count.Add(1))
+	}, weft.UseCache(cache))
+	var answers string
+	for _, user := range []string{"ada", "bob", "ada"} {
+		answers += f.content(f.do(f.requestWith(weft.CallOptions{CachePartition: user}, "GET", "/", nil)))
 	}
-	conn, in, _ := http.NewResponseController(w).Hijack()
-	defer conn.Close()
-	accept := sha1.Sum([]byte(r.Header.Get("Sec-WebSocket-Key") + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"))
-	fmt.Fprintf(conn, "HTTP/1.1 101 OK\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Accept: %s\r\n\r\n",
-		base64.StdEncoding.EncodeToString(accept[:]))
-	for head := make([]byte, 6); head[0] != 0x88; {
-		if _, err := io.ReadFull(in, head); err != nil {
+	for range 2 {
+		answers += f.content(f.do(f.requestWith(weft.CallOptions{CacheURL: f.URL + "/key"}, "POST", "/search", nil)))
+	}
+	f.equal(answers, "12133")
+	f.equal(cache.Remove(f.URL), nil)
+	f.equal(must(cache.URLs()), []string{f.URL + "/key"})
+	f.is(cache.Remove("nonsense"), weft.ErrURL)
+	_, err := weft.OpenCache(weft.CacheOptions{Directory: f.file(nil)})
+	f.is(err, weft.ErrFile)
+}
+
+func TestCompression(t *testing.T) {
+	overBoth(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Encoding", r.Header.Get("Content-Encoding"))
+		echo(w, r)
+	}, func(f *fixture) {
+		send := func(options weft.CallOptions) *http.Response {
+			request := f.requestWith(options, "POST", "/", strings.NewReader(large))
+			request.Header.Set("Accept-Encoding", "gzip")
+			return f.do(request)
+		}
+		packed := f.content(send(weft.CallOptions{GzipBody: true}))
+		f.equal(string(must(io.ReadAll(must(gzip.NewReader(strings.NewReader(packed)))))), large)
+		f.equal(f.content(send(weft.CallOptions{GzipBody: true, AlwaysDecode: true})), large)
+
+		f = f.with(weft.MaxResponseBytes(100_000))
+		response, err := f.transport.RoundTrip(f.requestWith(weft.CallOptions{GzipBody: true}, "POST", "/", strings.NewReader(large)))
+		if err == nil {
+			_, err = io.ReadAll(response.Body)
+		}
+		f.is(err, weft.ErrLimit)
+	})
+}
+
+func TestADuplexCallNeedsHTTP2(t *testing.T) {
+	overBoth(t, func(w http.ResponseWriter, r *http.Request) {
+		w.(http.Flusher).Flush()
+		echo(w, r)
+	}, func(f *fixture) {
+		reader, writer := io.Pipe()
+		request := f.requestWith(weft.CallOptions{Duplex: true}, "POST", "/", reader)
+		if f.major == 1 {
+			f.fails(request, weft.ErrProtocol)
 			return
 		}
-		payload := make([]byte, head[1]&0x7f)
-		io.ReadFull(in, payload)
-		for i := range payload {
-			payload[i] ^= head[2+i%4]
+		response := f.do(request)
+		io.WriteString(writer, "late")
+		writer.Close()
+		f.equal(f.content(response), "late")
+	})
+}
+
+func TestOnlyAnIdempotentCallGoesAgain(t *testing.T) {
+	var drop atomic.Bool
+	f := serve(t, 1, func(http.ResponseWriter, *http.Request) {
+		if drop.Swap(false) {
+			panic(http.ErrAbortHandler)
 		}
-		conn.Write(append([]byte{head[0], byte(len(payload))}, payload...))
+	})
+	onADyingConnection := func(f *fixture, options weft.CallOptions) error {
+		f.get("/")
+		drop.Store(true)
+		_, err := f.transport.RoundTrip(f.requestWith(options, "POST", "/", nil))
+		return err
 	}
+	f.equal(onADyingConnection(f, weft.CallOptions{}).(*weft.Error).Delivery.String(), "maybe_processed")
+	f.equal(onADyingConnection(f, weft.CallOptions{Idempotent: true}), nil)
+	f.is(onADyingConnection(f.with(weft.RetryOnFailure(false)), weft.CallOptions{Idempotent: true}), weft.ErrConnectionLost)
 }
 
-func TestWebSocket(t *testing.T) {
-	overBoth(t, echoFrames, func(f *fixture) {
-		ctx, address := f.Context(), "ws"+strings.TrimPrefix(f.URL, "http")
-		_, err := f.transport.DialWebSocket(ctx, address+"/missing", nil)
-		f.equal(err.(*weft.Error).Code, int64(404))
+func TestRedirectsAndCredentials(t *testing.T) {
+	plain := serve(t, 1, func(w http.ResponseWriter, r *http.Request) {
+		io.WriteString(w, r.UserAgent()+" "+r.Header.Get("Authorization"))
+	}, weft.UserAgent("me/1"))
+	f := serve(t, 2, func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, map[string]string{"/": plain.URL, "/loop": "/loop"}[r.URL.Path], 302)
+	}, weft.FollowRedirects(true), weft.MaxFollowUps(2))
+	f.equal(f.get("/").StatusCode, 302)
+	f.equal(f.with(weft.FollowInsecureRedirects(true)).get("/").Request.URL.String(), plain.URL+"/")
+	f.fails(f.request("GET", "/loop", nil), weft.ErrFollowUps)
 
-		socket := must(f.transport.DialWebSocket(ctx, address, nil))
-		brief, cancel := context.WithTimeout(ctx, time.Millisecond)
-		defer cancel()
-		_, _, err = socket.Receive(brief)
-		f.is(err, context.DeadlineExceeded)
-
-		f.equal(socket.Send(ctx, weft.TextMessage, []byte("héllo")), nil)
-		kind, message, err := socket.Receive(ctx)
-		f.equal([]any{kind, string(message), err}, []any{weft.TextMessage, "héllo", nil})
-		f.equal(socket.Close(ctx, weft.CloseNormal, "bye"), nil)
-		_, _, err = socket.Receive(ctx)
-		f.equal(err, &weft.CloseError{Code: weft.CloseNormal, Reason: "bye"})
-	})
-}
-
-func TestEventSource(t *testing.T) {
-	overBoth(t, func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "text/event-stream")
-		switch {
-		case r.URL.Path == "/head":
-			stall(w, r)
-		case r.Header.Get("Last-Event-ID") == "":
-			io.WriteString(w, "retry: 1\nid: 1\ndata: a\n\nevent: tick\ndata: b\n\n")
-		default:
-			w.WriteHeader(204)
-		}
-	}, func(f *fixture) {
-		source := must(f.transport.OpenEventSource(f.request("GET", "/", nil), &weft.EventSourceOptions{Reconnect: true}))
-		defer source.Close()
-		var events []weft.Event
-		for event, err := range source.All() {
-			events = append(events, must(event, err))
-		}
-		f.equal(events, []weft.Event{{Type: "message", Data: "a", ID: "1"}, {Type: "tick", Data: "b", ID: "1"}})
-
-		silent := must(f.transport.OpenEventSource(f.request("GET", "/head", nil), nil))
-		time.AfterFunc(time.Millisecond, func() { silent.Close() })
-		_, err := silent.Receive()
-		f.is(err, weft.ErrCanceled)
-	})
+	f.equal(f.content(plain.with(weft.BasicCredentials(plain.URL, "ada", "secret")).get("/")), "me/1 Basic YWRhOnNlY3JldA==")
+	f.equal(f.content(plain.with(weft.BearerToken(plain.URL, "key")).get("/")), "me/1 Bearer key")
+	f.equal(f.content(plain.with(weft.BearerToken(f.URL, "key")).get("/")), "me/1 ")
 }

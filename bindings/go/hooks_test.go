@@ -3,6 +3,7 @@ package weft_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
@@ -10,6 +11,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"example.com/weft"
@@ -116,7 +118,6 @@ func TestResolversAndProxies(t *testing.T) {
 	})
 	server := must(url.Parse(f.URL))
 	request := must(http.NewRequest("GET", "http://weft.test:"+server.Port()+"/", nil))
-	loopback := netip.MustParseAddr("127.0.0.1")
 	resolver := weft.Resolver(func(string) ([]netip.Addr, error) { return []netip.Addr{loopback}, nil })
 	selector := weft.ProxySelector(func(*url.URL) ([]*url.URL, error) { return []*url.URL{server}, nil })
 
@@ -164,4 +165,61 @@ func TestAListenerHearsAWholeCallWithItsContext(t *testing.T) {
 		}
 		f.equal(names[0], "call_start")
 	})
+}
+
+func TestAJarsCookiesJoinTheRequestsOwnOnce(t *testing.T) {
+	overBoth(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") == "" {
+			w.WriteHeader(401)
+		}
+		io.WriteString(w, r.Header.Get("Cookie"))
+	}, func(f *fixture) {
+		jar := must(weft.NewCookieJar())
+		f = f.with(weft.Cookies(jar), weft.Authenticate(func(r *http.Response, _ []weft.Challenge) (*http.Request, error) {
+			r.Request.SetBasicAuth("ada", "secret")
+			return r.Request, nil
+		}))
+		request := f.request("GET", "/", nil)
+		request.AddCookie(&http.Cookie{Name: "own", Value: "1"})
+		jar.SetCookies(request.URL, []*http.Cookie{{Name: "kept", Value: "2", MaxAge: 600, SameSite: http.SameSiteLaxMode}})
+		kept := jar.All()[0]
+		f.equal([]any{kept.SameSite, kept.Expires.IsZero()}, []any{http.SameSiteLaxMode, false})
+		f.equal(f.content(f.do(request)), "kept=2; own=1")
+		f.equal(f.content(f.with(weft.Cookies(nil)).do(request)), "own=1")
+		jar.Clear()
+		f.equal(f.content(f.do(request)), "own=1")
+	})
+}
+
+func TestAnInterceptorRewritesARevalidationThatNoCallerAwaits(t *testing.T) {
+	var version atomic.Int32
+	f := serve(t, 1, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "max-age=0, stale-while-revalidate=3600")
+		fmt.Fprint(w, version.Add(1))
+	}, weft.UseCache(must(weft.OpenCache(weft.CacheOptions{}))),
+		weft.InterceptNetwork(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
+			response, err := next.RoundTrip(r)
+			if err == nil {
+				response.Body = watch(io.MultiReader(strings.NewReader("v"), response.Body))
+			}
+			return response, err
+		}))
+	f.equal(f.content(f.get("/")), "v1")
+	f.eventually(func() bool {
+		content := f.content(f.get("/"))
+		f.equal(content[0], byte('v'))
+		return content != "v1"
+	})
+}
+
+func TestAnInterceptorPassesOnAStrayPercentButNotLate(t *testing.T) {
+	kept := make(chan http.RoundTripper, 1)
+	f := serve(t, 1, func(w http.ResponseWriter, r *http.Request) { io.WriteString(w, r.RequestURI) },
+		weft.Intercept(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
+			kept <- next
+			return next.RoundTrip(r)
+		}))
+	f.equal(f.content(f.get("/?share=100%")), "/?share=100%")
+	_, err := (<-kept).RoundTrip(f.request("GET", "/", nil))
+	f.is(err, weft.ErrState)
 }

@@ -30,7 +30,7 @@ var draftPool = sync.Pool{New: func() any { return new(draft) }}
 // newDraft closes the request's body, unless it leaves that to build.
 func newDraft(request *http.Request) (*draft, error) {
 	d := draftPool.Get().(*draft)
-	*d = draft{request: request, packed: d.packed[:0], flags: C.WEFT_REQUEST_ANY_BODY}
+	*d = draft{request: request, packed: d.packed[:0], flags: C.WEFT_REQUEST_ANY_BODY | C.WEFT_REQUEST_KEEP_COOKIES}
 	err := d.packTarget()
 	if err == nil {
 		err = d.packContent()

@@ -11,7 +11,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"example.com/weft"
 )
@@ -60,13 +59,13 @@ func TestTenThousandCallsInFlightNeedFewThreads(t *testing.T) {
 }
 
 func TestAnUnreachableTransportClosesItsConnections(t *testing.T) {
-	closed := make(chan struct{})
+	var closed atomic.Bool
 	f := serve(t, 1, func(w http.ResponseWriter, r *http.Request) {
 		conn, _, _ := http.NewResponseController(w).Hijack()
 		defer conn.Close()
 		io.WriteString(conn, "HTTP/1.1 204 No Content\r\n\r\n")
 		io.Copy(io.Discard, conn)
-		close(closed)
+		closed.Store(true)
 	})
 	func() {
 		var cyclic *weft.Transport
@@ -76,15 +75,10 @@ func TestAnUnreachableTransportClosesItsConnections(t *testing.T) {
 		})))
 		must(cyclic.RoundTrip(f.request("GET", "/", nil)))
 	}()
-	for deadline := time.After(time.Minute); ; runtime.GC() {
-		select {
-		case <-closed:
-			return
-		case <-deadline:
-			t.Fatal("the connection stayed open")
-		case <-time.After(time.Millisecond):
-		}
-	}
+	f.eventually(func() bool {
+		runtime.GC()
+		return closed.Load()
+	})
 }
 
 func TestMemoryStaysFlatOverAMillionCalls(t *testing.T) {

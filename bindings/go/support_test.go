@@ -7,9 +7,11 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/weft"
 )
@@ -30,12 +32,15 @@ func must[T any](value T, err error) T {
 
 // serve starts a server, in the clear for HTTP/1.1 and with TLS for HTTP/2.
 func serve(t *testing.T, major int, handler http.HandlerFunc, options ...weft.Option) *fixture {
-	server := httptest.NewUnstartedServer(handler)
+	return start(t, major, httptest.NewUnstartedServer(handler), options...)
+}
+
+func start(t *testing.T, major int, server *httptest.Server, options ...weft.Option) *fixture {
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.Config.HTTP2 = &http.HTTP2Config{MaxConcurrentStreams: 20_000}
 	if server.EnableHTTP2 = major == 2; server.EnableHTTP2 {
 		server.StartTLS()
-		options = append(options, weft.CAPEM(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+		options = append(options, weft.CAPEM(toPEM("CERTIFICATE", server.Certificate().Raw)))
 	} else {
 		server.Start()
 	}
@@ -103,6 +108,26 @@ func (f *fixture) fails(request *http.Request, targets ...error) *weft.Error {
 	_, err := f.transport.RoundTrip(request)
 	f.is(err, targets...)
 	return err.(*weft.Error)
+}
+
+func (f *fixture) eventually(condition func() bool) {
+	f.Helper()
+	for deadline := time.Now().Add(time.Minute); !condition(); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			f.Fatal("it never came true")
+		}
+	}
+}
+
+// file writes a file in a directory of its own.
+func (f *fixture) file(content []byte) string {
+	path := f.TempDir() + "/file"
+	f.equal(os.WriteFile(path, content, 0o600), nil)
+	return path
+}
+
+func toPEM(kind string, der []byte) []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})
 }
 
 func hello(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "hello") }

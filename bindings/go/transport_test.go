@@ -152,6 +152,7 @@ func TestTimeouts(t *testing.T) {
 		for _, client := range []*http.Client{
 			{Transport: f.transport, Timeout: 20 * time.Millisecond},
 			{Transport: must(f.transport.Derive(weft.ReadTimeout(20 * time.Millisecond)))},
+			{Transport: must(f.transport.Derive(weft.CallTimeout(20 * time.Millisecond)))},
 		} {
 			for _, path := range []string{"/", "/head"} {
 				response, err := client.Get(f.URL + path)

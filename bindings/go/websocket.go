@@ -59,7 +59,7 @@ type WebSocket struct {
 }
 
 // DialWebSocket opens a socket to a ws, wss, http or https URL. options may be nil. For an answer
-// other than 101, the [Error] has [CauseHTTPStatus].
+// other than 101, the [Error] has [CauseHTTPStatus] and the Response.
 func (t *Transport) DialWebSocket(ctx context.Context, rawURL string, options *WebSocketOptions) (*WebSocket, error) {
 	options = cmp.Or(options, &WebSocketOptions{})
 	trip := new(trip)
@@ -81,8 +81,7 @@ func (t *Transport) DialWebSocket(ctx context.Context, rawURL string, options *W
 	if err := s.retry(ctx, func(queue *C.weft_queue, tag tag) C.weft_status {
 		return C.weft_websocket_try_open(handle, queue, tag)
 	}); err != nil {
-		s.Cancel()
-		return nil, err
+		return nil, trip.explainRefusal(ctx, err, C.weft_websocket_response(handle), s.Cancel)
 	}
 	s.Response = goResponse(trip, C.weft_websocket_response(handle))
 	return s, nil
