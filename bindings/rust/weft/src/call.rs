@@ -5,7 +5,7 @@ use crate::engine::Waiter;
 use crate::error::{check, create, Error, Result};
 use crate::request_builder::{Prepared, Target};
 use crate::scope::Scope;
-use crate::{sys, Attempt, Response};
+use crate::{sys, Attempt, Head, Response};
 use std::future::{Future, IntoFuture};
 use std::pin::Pin;
 use std::ptr::null_mut;
@@ -93,7 +93,12 @@ impl Call {
     fn conclude(self, result: Result<Handle<sys::weft_response>>) -> Result<Response> {
         let raw = result.map_err(|error| Scope::explain(&self.scope, error))?;
         let call = CallHandle { raw: self.raw };
-        Ok(Response::received(raw, call, self.waiter, self.scope))
+        Ok(Response::received(
+            Head::new(raw),
+            Some(call),
+            self.waiter,
+            self.scope,
+        ))
     }
 }
 

@@ -1,9 +1,10 @@
 //! Errors: what failed, where, and whether the server may have acted on the request.
 
 use crate::abi::{constants, slice, FromAbi, Handle, Release};
-use crate::sys;
+use crate::engine::lock;
+use crate::{sys, Response};
 use std::ptr::null_mut;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::{fmt, io};
 
 /// The result of anything in this crate.
@@ -121,6 +122,7 @@ struct Details {
     message: String,
     raw: Option<Handle<sys::weft_error>>,
     source: Option<Arc<dyn std::error::Error + Send + Sync>>,
+    refusal: Option<Arc<Mutex<Option<Response>>>>,
 }
 
 impl Error {
@@ -134,6 +136,7 @@ impl Error {
             message: message.into(),
             raw: None,
             source: None,
+            refusal: None,
         }))
     }
 
@@ -169,6 +172,20 @@ impl Error {
         self.0.cause
     }
 
+    /// Takes the response that refused a WebSocket or an event source, with its unread body. An
+    /// error and its clones have one between them.
+    pub fn take_response(&self) -> Option<Response> {
+        lock(self.0.refusal.as_ref()?).take()
+    }
+
+    /// Keeps `response` if its status is the cause.
+    pub(crate) fn with_refusal(mut self, response: impl FnOnce() -> Option<Response>) -> Error {
+        if self.0.cause.0 == Cause::HttpStatus {
+            self.0.refusal = Some(Arc::new(Mutex::new(response())));
+        }
+        self
+    }
+
     /// Restores the source of `original`, if this is what became of it inside libweft.
     pub(crate) fn inherit(&mut self, original: &Error) {
         if self.0.kind == original.0.kind {
@@ -193,6 +210,7 @@ impl Error {
                 message: String::from_abi(sys::weft_str(sys::weft_error_message(raw))),
                 raw: Handle::retain(raw),
                 source: None,
+                refusal: None,
             }))
         }
     }

@@ -6,7 +6,7 @@ use crate::error::{check, create, Error, ErrorKind, Result};
 use crate::request_builder::Target;
 use crate::scope::Scope;
 use crate::task::Runtime;
-use crate::{sys, Client, Head, RequestBuilder};
+use crate::{sys, Client, Head, RequestBuilder, Response};
 use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::Arc;
@@ -79,6 +79,23 @@ impl EventSource {
             .map(|()| self)
     }
 
+    /// Waits until the server has answered, which the first receive also does. After a refusal,
+    /// [`Error::take_response`] gives that answer.
+    pub async fn open(&mut self) -> Result<()> {
+        let raw = &self.raw;
+        // SAFETY: the source and the queue are live.
+        let open = |queue, tag| unsafe { sys::weft_event_source_try_open(raw.ptr(), queue, tag) };
+        let status = poll_fn(|context| self.waiter.poll(context.waker(), open)).await;
+        self.check(status)
+    }
+
+    /// [`open`](Self::open), blocking.
+    pub fn blocking_open(&mut self) -> Result<()> {
+        self.client.prepare_to_block()?;
+        // SAFETY: the source is live.
+        self.check(unsafe { sys::weft_event_source_open(self.raw.ptr()) })
+    }
+
     /// The next event, or `None` when the stream is over. Dropping the future loses nothing.
     pub async fn receive(&mut self) -> Result<Option<ServerEvent>> {
         poll_fn(|context| self.poll_receive(context.waker())).await
@@ -91,6 +108,14 @@ impl EventSource {
         // SAFETY: the source is live.
         let status = unsafe { sys::weft_event_source_receive(self.raw.ptr(), &mut event) };
         self.conclude(status, event)
+    }
+
+    /// A function with which another thread can close the stream, and so fail a waiting receive.
+    /// The stream stays open until it is called or dropped.
+    pub fn canceler(&self) -> impl Fn() + Send + Sync + 'static {
+        let raw = self.raw.clone();
+        // SAFETY: the source is live.
+        move || unsafe { sys::weft_event_source_cancel(raw.ptr()) }
     }
 
     getters! {
@@ -110,22 +135,32 @@ impl EventSource {
     }
 
     fn conclude(&self, status: i32, event: sys::weft_server_event) -> Result<Option<ServerEvent>> {
-        // SAFETY: the source lends the event until the next receive, and its error.
-        unsafe {
-            match status {
-                sys::WEFT_OK => Ok(Some(ServerEvent {
-                    kind: String::from_abi(event.r#type),
-                    data: String::from_abi(event.data),
-                    id: String::from_abi(event.id),
-                })),
-                sys::WEFT_END => Ok(None),
-                _ => {
-                    let error =
-                        Error::from_raw(status, sys::weft_event_source_error(self.raw.ptr()));
-                    Err(Scope::explain(&self.scope, error))
-                }
+        self.check(status)?;
+        // SAFETY: the source lends the event until the next receive.
+        Ok((status == sys::WEFT_OK).then(|| unsafe {
+            ServerEvent {
+                kind: String::from_abi(event.r#type),
+                data: String::from_abi(event.data),
+                id: String::from_abi(event.id),
             }
+        }))
+    }
+
+    fn check(&self, status: sys::weft_status) -> Result<()> {
+        if status >= 0 {
+            return Ok(());
         }
+        // SAFETY: the source lends its error.
+        let error =
+            unsafe { Error::from_raw(status, sys::weft_event_source_error(self.raw.ptr())) };
+        let refusal = || {
+            Some(Response::refusal(
+                self.response()?,
+                &self.client,
+                &self.scope,
+            ))
+        };
+        Err(Scope::explain(&self.scope, error).with_refusal(refusal))
     }
 }
 

@@ -137,6 +137,11 @@ impl RequestBuilder {
         self.flag(sys::WEFT_REQUEST_ALWAYS_DECODE)
     }
 
+    /// Lets the cookies of a jar or store join the request's own Cookie header, and not replace it.
+    pub fn keep_cookies(self) -> Self {
+        self.flag(sys::WEFT_REQUEST_KEEP_COOKIES)
+    }
+
     /// Allows a body on GET and HEAD.
     pub fn any_body(self) -> Self {
         self.flag(sys::WEFT_REQUEST_ANY_BODY)

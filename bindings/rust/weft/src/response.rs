@@ -6,7 +6,7 @@ use crate::engine::Waiter;
 use crate::error::{create, Result};
 use crate::scope::{Scope, Spawner};
 use crate::source::Source;
-use crate::{headers, sys, Body, CallHandle, Head};
+use crate::{headers, sys, Body, CallHandle, Client, Head};
 use bytes::Bytes;
 use std::ops::{Deref, DerefMut};
 use std::ptr::null_mut;
@@ -21,18 +21,24 @@ pub struct Response {
 
 impl Response {
     pub(crate) fn received(
-        raw: Handle<sys::weft_response>,
-        call: CallHandle,
+        mut head: Head,
+        call: Option<CallHandle>,
         waiter: Waiter,
         scope: Option<Arc<Scope>>,
     ) -> Response {
         // SAFETY: the response lends its body. It has just been delivered, so nobody else reads it.
-        let source = unsafe { Handle::retain(sys::weft_response_body(raw.ptr())) };
+        let source = unsafe { Handle::retain(sys::weft_response_body(head.raw.ptr())) };
         let source = source.map(|source| Source::new(source, Some(waiter)));
         let mut body = source.map(Body::of_source).unwrap_or_default();
         body.scope = scope;
-        let mut head = Head::new(raw);
-        head.call = Some(call);
+        head.call = call;
+        Response { head, body }
+    }
+
+    /// Takes the body away from the stream that `head` refused, so that it has only this reader.
+    pub(crate) fn refusal(head: Head, client: &Client, scope: &Option<Arc<Scope>>) -> Response {
+        let waiter = Waiter::new(client.engine().clone());
+        let (head, body) = Response::received(head, None, waiter, scope.clone()).into_parts();
         Response { head, body }
     }
 

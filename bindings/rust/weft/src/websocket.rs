@@ -7,7 +7,7 @@ use crate::request::Draft;
 use crate::request_builder::Target;
 use crate::scope::Scope;
 use crate::task::Runtime;
-use crate::{sys, Client, Head, RequestBuilder, Url};
+use crate::{sys, Client, Head, RequestBuilder, Response, Url};
 use bytes::Bytes;
 use http::{HeaderMap, Method};
 use std::sync::Arc;
@@ -60,7 +60,14 @@ impl Socket {
         }
         // SAFETY: the socket lends its error.
         let error = unsafe { Error::from_raw(status, sys::weft_websocket_error(self.raw.ptr())) };
-        Err(Scope::explain(&self.scope, error))
+        let refusal = || {
+            Some(Response::refusal(
+                self.response()?,
+                &self.client,
+                &self.scope,
+            ))
+        };
+        Err(Scope::explain(&self.scope, error).with_refusal(refusal))
     }
 
     async fn run(
@@ -123,7 +130,7 @@ impl WebSocket {
         self
     }
 
-    /// Makes the handshake. A refusal has [`Cause::HttpStatus`](crate::Cause::HttpStatus).
+    /// Makes the handshake. After a refusal, [`Error::take_response`] gives the server's answer.
     pub async fn open(self) -> Result<(WebSocketSender, WebSocketReceiver)> {
         // SAFETY: `run` passes a live socket and queue.
         let open = |socket, queue, tag| unsafe { sys::weft_websocket_try_open(socket, queue, tag) };

@@ -108,3 +108,33 @@ fn the_example_prints_the_body_or_fails() -> Outcome {
     assert_eq!(get("nonsense".into())?.status.code(), Some(1));
     Ok(())
 }
+
+#[test]
+fn reads_parts_and_saves_a_body() -> Outcome {
+    let url = serve(|exchange| {
+        let head = format!(
+            "200 OK\r\ncontent-type: {}",
+            exchange.header("content-type").unwrap()
+        );
+        let body = exchange.body()?;
+        exchange.reply(&head, body)
+    });
+    let headers = [(weft::http::header::ETAG, 7.into())].into_iter().collect();
+    let parts = weft::Multipart::new("multipart/mixed").part(headers, "only");
+    let mut parts = client()
+        .post(&url)
+        .multipart(parts)
+        .execute()?
+        .into_multipart()?;
+    let part = parts.blocking_next_part()?.unwrap();
+    assert_eq!(part.headers()["etag"], "7");
+    assert_eq!(std::io::read_to_string(part)?, "only");
+    assert!(parts.blocking_next_part()?.is_none());
+
+    let scratch = Scratch::new();
+    let (head, body) = client().put(echo()).body("saved").execute()?.into_parts();
+    body.blocking_save(scratch.0.join("file"))?;
+    assert_eq!(std::fs::read(scratch.0.join("file"))?, b"saved");
+    assert_eq!(head.call().unwrap().progress(), (5, 5));
+    Ok(())
+}

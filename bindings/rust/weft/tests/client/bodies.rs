@@ -69,7 +69,7 @@ async fn a_failing_stream_fails_the_call() -> Outcome {
     assert_eq!(error.kind(), ErrorKind::Body);
     assert!(error.source().unwrap().is::<io::Error>());
 
-    let panicking = stream(std::iter::from_fn(|| panic!("in a stream")));
+    let panicking = stream(std::iter::from_fn(|| panic_quietly("in a stream")));
     let error = client.post(&url).body(panicking).await.unwrap_err();
     assert!(error.to_string().contains("in a stream"), "{error}");
 

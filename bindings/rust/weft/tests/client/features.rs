@@ -27,6 +27,35 @@ fn caches() -> Outcome {
 }
 
 #[test]
+fn validates_and_keeps_entries_apart() -> Outcome {
+    let url = serve(|exchange| match exchange.header("if-none-match") {
+        None => exchange.reply("200 OK\r\netag: \"1\"\r\ncache-control: no-cache", ""),
+        Some(_) => exchange.write("HTTP/1.1 304 Same\r\n\r\n"),
+    });
+    let cache = Cache::in_memory(1 << 20)?;
+    let client = builder().cache(Some(&cache)).build()?;
+    let get = |user| client.get(&url).cache_partition(user).execute();
+    assert_eq!(get("ada")?.cache_reason(), "not_stored");
+    assert_eq!(get("bob")?.cache_status(), CacheStatus::Miss);
+    let again = get("ada")?;
+    assert_eq!(again.cache_status(), CacheStatus::Validated);
+    assert_eq!(again.cached().unwrap().status(), 200);
+    assert_eq!(again.network().unwrap().status(), 304);
+    assert_eq!(again.network_request()?.headers()["if-none-match"], "\"1\"");
+    assert!(SystemTime::UNIX_EPOCH < again.sent_at() && again.sent_at() <= again.received_at());
+
+    cache.evict_all()?;
+    let key = format!("{url}/key");
+    client
+        .post(&url)
+        .cache_url(&key)
+        .execute()?
+        .blocking_bytes()?;
+    assert_eq!(cache.urls()?, [key]);
+    Ok(())
+}
+
+#[test]
 fn keeps_cookies() -> Outcome {
     let (url, jar, scratch) = (Url::parse(&echo())?, CookieJar::new()?, Scratch::new());
     jar.receive(&url, "a=1; HttpOnly; SameSite=Lax; Max-Age=600")?;
@@ -53,6 +82,8 @@ fn keeps_cookies() -> Outcome {
         ..first
     })?;
     assert_eq!(client.get(&url).execute()?.headers()["seen-cookie"], "b=1");
+    let both = client.get(&url).header("cookie", "own=2").keep_cookies();
+    assert_eq!(both.execute()?.headers()["seen-cookie"], "b=1; own=2");
     Ok(())
 }
 
@@ -68,6 +99,21 @@ fn builds_urls() -> Outcome {
     assert_eq!(url.as_str(), "https://example.com:8/a/b%2Fc?d=e%26f");
     assert_eq!(url.segments()?, ["a", "b/c"]);
     assert_eq!(url.parameters()?, [("d".into(), "e&f".into())]);
+    let other = url.to_builder().user_info("a@b", "c").remove_parameter("d");
+    let other = other
+        .scheme("http")
+        .host("bücher.test")
+        .fragment(Some("top"))
+        .build()?;
+    assert_eq!(
+        other.as_str(),
+        "http://a%40b:c@xn--bcher-kva.test:8/a/b%2Fc#top"
+    );
+    assert_eq!(
+        (other.username(), other.password(), other.query()),
+        ("a%40b", "c", None)
+    );
+    assert_eq!(url.join("../z")?.path(), "/z");
     assert_eq!((url.fragment(), base.port()), (None, 443));
     assert_eq!(
         base.to_builder().segment("..").build().unwrap_err().kind(),
@@ -157,25 +203,26 @@ fn logs_and_records_without_secrets() -> Outcome {
 }
 
 #[test]
-fn asks_its_own_dns_server() -> Outcome {
-    let (sender, queries) = std::sync::mpsc::channel();
-    let url = serve(move |exchange| {
-        _ = sender.send((exchange.head[0].clone(), exchange.body()?));
-        exchange.reply("404 Not Found", "")
-    });
-    let options = DohOptions {
-        post: true,
-        private_names: true,
-        ..DohOptions::default()
-    };
-    let client = builder().dns_over_https(&url, &options).build()?;
-    assert_eq!(
-        client.get("http://printer/").execute().unwrap_err().kind(),
-        ErrorKind::Dns
-    );
-    let (line, query) = queries.try_recv()?;
-    assert_eq!(line, "POST / HTTP/1.1");
-    assert!(String::from_utf8_lossy(&query).contains("printer"));
+fn logs_and_records_as_told() -> Outcome {
+    let url = serve(|exchange| exchange.reply("200 OK", "")) + "/?key=sesame";
+    let (sender, records) = std::sync::mpsc::channel();
+    let logger = Logger::new(LogLevel::None, move |record| {
+        _ = sender.send(record.to_owned())
+    })?;
+    let har = Har::new(0, 0)?;
+    logger.hide("key").and(har.hide("key"))?;
+    let client = builder().network_logger(&logger).har(Some(&har)).build()?;
+    let log = || fetch(client.derive(), &url).map(|_| records.try_iter().collect::<String>());
+    assert_eq!(log()?, "");
+    logger.set_level(LogLevel::Headers);
+    for show in [false, true] {
+        logger.set_show_secrets(show);
+        har.set_show_secrets(show);
+        for text in [log()?, har.export()?.blocking_text()?] {
+            assert!(text.to_lowercase().contains("user-agent"), "{text}");
+            assert_eq!(text.contains("sesame"), show, "{text}");
+        }
+    }
     Ok(())
 }
 

@@ -130,7 +130,7 @@ async fn an_interceptor_answers_retries_and_rewrites() -> Outcome {
 fn misbehave(chain: &Chain) -> weft::Result<Request<Body>> {
     let request = chain.request()?;
     match request.uri().path() {
-        "/panic" => panic!("on purpose"),
+        "/panic" => panic_quietly("on purpose"),
         "/error" => Err(Error::hook(std::fmt::Error)),
         _ => Ok(request),
     }
@@ -144,7 +144,7 @@ async fn failures_and_panics_fail_only_their_call() -> Outcome {
     ];
     for builder in builders {
         let client = builder
-            .listener(|notice| assert_ne!(notice.kind(), NoticeKind::CallEnd))
+            .listener(|_| panic_quietly("in a listener"))
             .build()?;
         let error = client.get(format!("{url}/panic")).await.unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Hook);

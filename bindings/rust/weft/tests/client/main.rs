@@ -5,8 +5,11 @@ mod bodies;
 mod calls;
 mod features;
 mod hooks;
+mod network;
+mod policies;
 #[cfg(feature = "tokio")]
 mod runtimes;
 mod server;
 mod sockets;
 mod support;
+mod tls;

@@ -4,7 +4,7 @@ use std::future::IntoFuture;
 use std::sync::Arc;
 use weft::Client;
 
-async fn fetch(client: Client, url: String) -> String {
+async fn post_text(client: Client, url: String) -> String {
     client
         .post(url)
         .body("text")
@@ -25,7 +25,7 @@ fn hooks_run_on_the_runtime_that_made_the_call() -> Outcome {
     let (client, url) = (client.build()?, echo());
     // The first is idle, and still alive, during the second's call.
     for runtime in &[one_thread(), one_thread()] {
-        let id = on_tokio(runtime, fetch(client.clone(), url.clone()));
+        let id = on_tokio(runtime, post_text(client.clone(), url.clone()));
         assert_eq!(id, runtime.handle().id().to_string());
     }
     Ok(())
@@ -36,11 +36,11 @@ fn a_client_outlives_its_runtimes() -> Outcome {
     let (client, url) = (client(), echo());
     for _ in 0..3 {
         assert_eq!(
-            on_tokio(&one_thread(), fetch(client.clone(), url.clone())),
+            on_tokio(&one_thread(), post_text(client.clone(), url.clone())),
             "text"
         );
     }
-    assert_eq!(block_on(fetch(client, url)), "text");
+    assert_eq!(block_on(post_text(client, url)), "text");
     Ok(())
 }
 
@@ -66,6 +66,6 @@ fn a_runtime_without_io_falls_back_to_the_pump() -> Outcome {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .build()?;
-    assert_eq!(on_tokio(&runtime, fetch(client(), echo())), "text");
+    assert_eq!(on_tokio(&runtime, post_text(client(), echo())), "text");
     Ok(())
 }

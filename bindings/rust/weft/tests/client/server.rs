@@ -161,8 +161,11 @@ impl Nghttpd {
             openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=weft \
                 -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out ca.pem";
         shell(script, &[directory.0.to_str().unwrap()]);
-        let port = TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr());
-        let port = port.unwrap().port();
+        // A socket that does not listen keeps its port from other tests, and lets nghttpd bind it.
+        let reserved = tokio::net::TcpSocket::new_v4().unwrap();
+        reserved.set_reuseaddr(true).unwrap();
+        reserved.bind(([127, 0, 0, 1], 0).into()).unwrap();
+        let port = reserved.local_addr().unwrap().port();
         let process = Command::new("nghttpd")
             .arg("--address=127.0.0.1")
             .args(options)

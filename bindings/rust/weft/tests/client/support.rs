@@ -110,12 +110,29 @@ pub fn eventually(condition: impl Fn() -> bool) {
     }
 }
 
+/// Unwinds as `panic!` does, but without the panic hook's message and backtrace.
+pub fn panic_quietly(message: &'static str) -> ! {
+    std::panic::resume_unwind(Box::new(message))
+}
+
 pub fn builder() -> ClientBuilder {
     Client::builder().proxy("direct")
 }
 
 pub fn client() -> Client {
     builder().build().unwrap()
+}
+
+/// What fails a GET of `url` by a client with these settings.
+pub fn failure(builder: ClientBuilder, url: &str) -> weft::ErrorKind {
+    let client = builder.build().unwrap();
+    client.get(url).execute().unwrap_err().kind()
+}
+
+/// The answer to such a GET, whose body has been read.
+pub fn fetch(builder: ClientBuilder, url: &str) -> weft::Result<weft::Head> {
+    let (head, mut body) = builder.build()?.get(url).execute()?.into_parts();
+    body.blocking_bytes().map(|_| head)
 }
 
 pub type Piece = std::io::Result<Bytes>;
