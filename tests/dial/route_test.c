@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <netinet/tcp.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include "dial/dialing.h"
@@ -197,6 +198,36 @@ static void speaks_over_a_unix_socket(void **state)
                         WEFT_PHASE_CONNECT, path);
 }
 
+static void waits_for_room_in_a_unix_sockets_backlog(void **state)
+{
+    fixture *f = *state;
+    struct sockaddr_un address = {AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "%s/socket", scratch_folder());
+    int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    int blocker = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), accepted;
+    assert_int_equal(bind(listener, (struct sockaddr *)&address, sizeof address), 0);
+    assert_int_equal(listen(listener, 0), 0);
+    assert_int_equal(connect(blocker, (struct sockaddr *)&address, sizeof address), 0);
+    CONFIGURE(f, set_unix_socket, weft_str(address.sun_path));
+    CONFIGURE(f, set_connect_timeout, 100000);
+    notice_log *log = fixture_listen(f);
+    pending_call *pending = pending_execute(call_get(f->client, "http://localhost/"));
+    assert_dial_failure(pending_time_out(pending, f->client, 100000), WEFT_ERR_TIMEOUT,
+                        WEFT_PHASE_CONNECT, address.sun_path);
+
+    pending = pending_execute(call_get(f->client, "http://localhost/"));
+    await_notice(log, WEFT_NOTICE_CONNECT_START, 2);
+    close(accept4(listener, NULL, NULL, SOCK_CLOEXEC));
+    await_that((accepted = accept4(listener, NULL, NULL, SOCK_CLOEXEC)) >= 0);
+    await_notice(log, WEFT_NOTICE_REQUEST_HEADERS_END, 1);
+    weft_slice answer = WEFT_TEXT("HTTP/1.1 204 No Content\r\n\r\n");
+    assert_int_equal(write(accepted, answer.data, answer.length), answer.length);
+    assert_answer(pending_finish(pending), 204, "");
+    close(accepted);
+    close(blocker);
+    close(listener);
+}
+
 static void binds_to_an_address_or_interface(void **state)
 {
     fixture *f = *state;
@@ -275,6 +306,7 @@ int main(void)
         OVER_HTTP1(says_who_refused),
         OVER_HTTP1(the_connect_timeout_spans_tcp_and_tls),
         OVER_HTTP1(speaks_over_a_unix_socket),
+        OVER_HTTP1(waits_for_room_in_a_unix_sockets_backlog),
         OVER_HTTP1(binds_to_an_address_or_interface),
         OVER_HTTP1(tunes_its_sockets),
         OVER_HTTP1(only_equal_networks_share_a_connection),

@@ -5,6 +5,7 @@
 #include "net/socket.h"
 
 #define STAGGER (250 * WEFT_MILLISECOND)
+#define BACKLOG_PAUSE (10 * WEFT_MILLISECOND)
 
 static void advance(weft_dial *dial);
 
@@ -128,14 +129,12 @@ void weft_race_restart_timeout(weft_candidate *candidate)
                    weft_loop_deadline(dial->loop, dial->plan.connect_timeout));
 }
 
-static int launch(weft_candidate *candidate)
+static void on_room_due(weft_timer *timer);
+
+/* Gives 0 while the attempt goes on, or else an errno value. */
+static int open_socket(weft_candidate *candidate)
 {
     weft_dial *dial = candidate->dial;
-    weft_endpoint_text room;
-    weft_dial_report(dial, WEFT_NOTICE_CONNECT_START, WEFT_PHASE_CONNECT, 0,
-                     weft_str(name_of(candidate, &room)));
-    candidate->tried = true;
-
     weft_slice path = weft_network_get(dial->plan.network, WEFT_SETTING_UNIX_SOCKET);
     weft_slice interface = weft_network_get(dial->plan.network, WEFT_SETTING_INTERFACE);
     int code = path.data ? weft_socket_connect_unix(dial->loop, path, &candidate->transport)
@@ -144,9 +143,31 @@ static int launch(weft_candidate *candidate)
     if (candidate->transport) {
         candidate->transport->on_ready = on_socket_ready;
         candidate->transport->owner = candidate;
-        weft_race_restart_timeout(candidate);
+    } else if (path.data && code == EAGAIN) {
+        /* Its backlog is full, and no readiness will tell of room. It has no rival to stagger. */
+        dial->stagger.fire = on_room_due;
+        weft_timer_set(dial->loop, &dial->stagger, dial->loop->now + BACKLOG_PAUSE);
+        return 0;
     }
     return code;
+}
+
+static void on_room_due(weft_timer *timer)
+{
+    weft_candidate *candidate = WEFT_OWNER(timer, weft_dial, stagger)->candidates;
+    int code = open_socket(candidate);
+    if (code != 0)
+        fail_attempt(candidate, connect_error(candidate, code));
+}
+
+static int launch(weft_candidate *candidate)
+{
+    weft_endpoint_text room;
+    weft_dial_report(candidate->dial, WEFT_NOTICE_CONNECT_START, WEFT_PHASE_CONNECT, 0,
+                     weft_str(name_of(candidate, &room)));
+    candidate->tried = true;
+    weft_race_restart_timeout(candidate);
+    return open_socket(candidate);
 }
 
 static weft_candidate *first_untried(const weft_dial *dial)
