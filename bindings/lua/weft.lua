@@ -13,7 +13,7 @@ local task = require("weft.task")
 ---@field post weft.Shortcut
 ---@field put weft.Shortcut
 ---@field patch weft.Shortcut
----@field request weft.Shortcut
+---@field request fun(url: weft.Target|weft.CallOptions, options?: weft.CallOptions): weft.Response?, weft.Error?
 local weft = {
   ---@type string libweft's release.
   version = core.version,
@@ -72,8 +72,8 @@ function weft.assert(value, ...)
 end
 
 local shared
-for _, name in ipairs({ "get", "head", "delete", "post", "put", "patch", "request" }) do
-  weft[name] = function(...)
+local function shortcut(name)
+  return function(...)
     if not shared then
       local client, err = weft.client()
       if not client then
@@ -83,6 +83,10 @@ for _, name in ipairs({ "get", "head", "delete", "post", "put", "patch", "reques
     end
     return shared[name](shared, ...)
   end
+end
+
+for _, name in ipairs({ "get", "head", "delete", "post", "put", "patch", "request" }) do
+  weft[name] = shortcut(name)
 end
 
 return weft

@@ -55,7 +55,7 @@ C.weft_request_release(request[0])
 local response = make("response", "weft_call_execute", call) or fail(explain(C.weft_call_error(call)))
 
 -- The source is borrowed from the response, which the last lines keep from the collector.
-local source, piece = C.weft_response_body(response), ffi.new("weft_slice")
+local source, piece = C.weft_response_body(response), ffi.new("weft_slice") --[[@as any]]
 local status = C.weft_source_read(source, piece)
 while status == C.WEFT_OK do
   assert(io.write(ffi.string(piece.data, piece.length)))

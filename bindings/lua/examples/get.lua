@@ -9,7 +9,7 @@ end
 
 local response, err = weft.get(arg[1] or fail("usage: get.lua URL"))
 if not response then
-  fail(err)
+  return fail(err)
 end
 assert(io.write(response.body))
 assert(io.stdout:flush())

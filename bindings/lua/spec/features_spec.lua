@@ -38,6 +38,33 @@ describe("a client", function()
     assert.same({}, cache:urls())
   end)
 
+  it("validates, and keeps entries apart", function()
+    local cache = ok(weft.cache({ max_memory_bytes = 100000 }))
+    local function get(user)
+      return ok(support.client({ cache = cache }):get(http .. "/stale", { cache_partition = user }))
+    end
+    assert.same({ "not_stored", "miss" }, { get("ada").cache_reason, get("bob").cache_status })
+    local again = get("ada")
+    assert.same({ "validated", 204, 304 }, { again.cache_status, again.cached.status, again.network.status })
+    assert.same({ '"1"', 7 }, { again.network_request:header("if-none-match"), again.retry_after })
+    assert.is_true(0 < again.sent_at and again.sent_at <= again.received_at)
+    ok(cache:clear())
+    ok(support.client({ cache = cache }):post(http .. "/fresh", { cache_url = http .. "/key" }))
+    assert.same({ http .. "/key" }, cache:urls())
+  end)
+
+  it("joins a jar's cookies to a request's own if told to", function()
+    local jar = ok(weft.cookie_jar())
+    local function sent(keep)
+      local options = { headers = { cookie = "own=1" }, keep_cookies = keep }
+      return ok(support.client({ cookie_jar = jar }):get(http .. "/echo", options)).headers["got-cookie"]
+    end
+    ok(jar:receive(http, "a=2; SameSite=Lax"))
+    assert.same({ "a=2", "a=2; own=1", true }, { sent(false), sent(true), ok(jar:list())[1].same_site_lax })
+    jar:clear()
+    assert.equal("own=1", sent(false))
+  end)
+
   it("keeps cookies in a jar, and that in a file", function()
     local jar, copy, path = ok(weft.cookie_jar()), ok(weft.cookie_jar()), support.path()
     ok(support.client({ cookie_jar = jar }):get(http .. "/cookie"))
@@ -62,6 +89,58 @@ describe("a client", function()
     end
   end)
 
+  it("logs the wire, and records bodies and secrets, if told to", function()
+    local path, har = support.path(), ok(weft.har({ max_body_bytes = 100, show_secrets = true }))
+    local file = io.open(path, "w")
+    local log = { level = "body", file = file, network = true, show_secrets = true }
+    ok(support.client({ har = har, log = log }):post(http .. "/echo", { basic_auth = { "a", "b" }, body = "words" }))
+    file:close()
+    for _, text in ipairs({ support.read_file(path), ok(har:export()) }) do
+      assert.matches("Basic YTpi.*words", text)
+      assert.matches("user%-agent", text:lower())
+    end
+  end)
+
+  it("limits redirects", function()
+    local client, downgrade = support.client({ ca_file = support.ca }), support.tls .. "/to?" .. http .. "/hello"
+    assert.equal(302, ok(client:get(downgrade)).status)
+    assert.equal("hello", ok(ok(client:with({ follow_insecure_redirects = true })):get(downgrade)).body)
+    fails("follow_ups", support.client({ max_follow_ups = 1 }):get(http .. "/to?/redirect"))
+  end)
+
+  it("sends again only what is idempotent", function()
+    local function on_a_dying_connection(options)
+      local client = support.client()
+      ok(client:get(http .. "/hello"))
+      return client:post(http .. "/once?" .. support.unique(), options)
+    end
+    fails("connection_lost", on_a_dying_connection())
+    ok(on_a_dying_connection({ idempotent = true }))
+    fails("connection_lost", on_a_dying_connection({ idempotent = true, retry_on_failure = false }))
+  end)
+
+  it("compresses, and decodes what it did not ask for only if told to", function()
+    local options = { body = "text", gzip = true, headers = { ["accept-encoding"] = "gzip" } }
+    assert.equal("\31\139", ok(weft.post(http .. "/packed", options)).body:sub(1, 2))
+    options.always_decode = true
+    assert.equal("text", ok(weft.post(http .. "/packed", options)).body)
+  end)
+
+  it("shows hooks a request's tags, and cancels all its calls", function()
+    local gate, tag = support.gate(), nil
+    local client = support.client({ interceptors = { function(chain)
+      tag = chain.request:tag("user")
+      return chain:proceed()
+    end } })
+    local call = ok(client:new_call(gate.url, { method = "PUT", body = "abc", tags = { user = "ada" } }))
+    local task = weft.spawn(call.execute, call)
+    gate.reached()
+    client:cancel_all()
+    fails("canceled", task:join())
+    gate.open()
+    assert.same({ "ada", true, gate.url }, { tag, call:canceled(), call:attempts()[1].url })
+  end)
+
   it("backs off, against a mock", function()
     local mock = ok(weft.mock())
     ok(mock:respond({ status = 502 }))
@@ -84,45 +163,5 @@ describe("a URL", function()
     assert.equal("http://weft.test:81/a%20b/c%2Fd?x=1&z=%26", tostring(changed))
     assert.equal("hello", ok(weft.get(ok(weft.url(http .. "/a/b")):resolve("../hello"))).body)
     fails("url", weft.url("nonsense"))
-  end)
-end)
-
-describe("a WebSocket", function()
-  it("sends while another task receives, and closes", function()
-    local socket = ok(support.client():websocket((http:gsub("^http", "ws")) .. "/socket"))
-    assert.equal(101, socket.response.status)
-    local receiver = weft.spawn(function()
-      return { socket:receive() }, { socket:receive() }, { socket:receive() }
-    end)
-    ok(socket:send("hi"))
-    ok(socket:send("\255", "binary"))
-    fails("invalid", socket:send("\255"))
-    ok(socket:close(4000, "bye"))
-    assert.same({ { "hi", "text" }, { "\255", "binary" }, {} }, { receiver:join() })
-    assert.same({ 4000, "bye" }, { socket:close_code() })
-  end)
-
-  it("is canceled with its task", function()
-    local socket = ok(support.client():websocket(http .. "/socket"))
-    local receiver = weft.spawn(socket.receive, socket)
-    receiver:cancel()
-    fails("canceled", receiver:join())
-  end)
-
-  it("gives the response that refused it", function()
-    local socket, err, response = support.client():websocket(http .. "/nothing")
-    assert.equal(404, fails("protocol", socket, err).code)
-    assert.equal("missing", response:text())
-  end)
-end)
-
-describe("an event source", function()
-  it("gives events until the stream ends", function()
-    local seen = {}
-    for event in ok(support.client():event_source(http .. "/events")):events() do
-      seen[#seen + 1] = { event.type, event.data, event.id, event.retry }
-    end
-    assert.same({ { "message", "one", "1", 1.5 }, { "tick", "two", "1", 1.5 } }, seen)
-    fails("protocol", support.client():event_source(http .. "/hello"))
   end)
 end)

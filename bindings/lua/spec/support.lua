@@ -8,6 +8,9 @@ end
 local support = {
   http = variable("WEFT_HTTP"),
   https = variable("WEFT_HTTPS"),
+  h2c = variable("WEFT_H2C"),
+  tls = variable("WEFT_TLS"),
+  scratch = variable("WEFT_SCRATCH"),
   closed = variable("WEFT_CLOSED"),
   ca = variable("WEFT_CA"),
   ok = weft.assert,
@@ -22,7 +25,7 @@ function support.unique()
 end
 
 function support.path()
-  return variable("WEFT_SCRATCH") .. "/" .. support.unique()
+  return support.scratch .. "/" .. support.unique()
 end
 
 function support.read_file(path)

@@ -53,6 +53,8 @@ static void set_extras(lua_State *L, int index, weft_request_builder *builder, u
     flags = edit_flag(L, index, "duplex", flags, WEFT_REQUEST_DUPLEX);
     flags = edit_flag(L, index, "always_decode", flags, WEFT_REQUEST_ALWAYS_DECODE);
     flags = edit_flag(L, index, "any_body", flags, WEFT_REQUEST_ANY_BODY);
+    flags = edit_flag(L, index, "upgrade", flags, WEFT_REQUEST_UPGRADE);
+    flags = edit_flag(L, index, "keep_cookies", flags, WEFT_REQUEST_KEEP_COOKIES);
     weft_request_builder_set_flags(builder, flags);
 
     static const char *const credentials[][2] = {{"basic_auth", "Authorization"},

@@ -9,7 +9,7 @@ local task = require("weft.task")
 
 --- Writes a whole body, as a task, and again for each retry or redirect. Returning ends the body;
 --- raising, or returning nil and an error, fails it.
----@alias weft.Producer fun(sink: weft.Sink): any, any
+---@alias weft.Producer fun(sink: weft.Sink): any?, any?
 
 --- Give one of `body`, `file`, `form` and `multipart`.
 ---@class weft.BodyOptions

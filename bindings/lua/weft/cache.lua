@@ -9,7 +9,7 @@ local errors = require("weft.error")
 local OPTIONS = errors.names("directory max_memory_bytes max_disk_bytes")
 
 --- A response cache. With a directory, its own methods wait for the disk without yielding.
----@class weft.Cache
+---@class weft.Cache: weft.Object
 local Cache = class("weft.Cache")
 
 --- Returns once every response that was read to its end is in the directory.

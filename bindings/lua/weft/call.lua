@@ -17,6 +17,7 @@ local call_new, call_submit, describe = core.call_new, core.call_submit, request
 ---@field write_timeout? number
 ---@field follow_redirects? boolean
 ---@field retry_on_failure? boolean
+
 local SETTINGS = "call_timeout connect_timeout read_timeout write_timeout follow_redirects retry_on_failure"
 local OPTIONS = request.options(SETTINGS .. " stream")
 
@@ -41,7 +42,9 @@ local OPTIONS = request.options(SETTINGS .. " stream")
 ---@field response_end? number
 
 --- One request with its retries and follow-ups. It starts once.
----@class weft.Call
+---@class weft.Call: weft.Object
+---@field package _stream? boolean
+---@field package _target? any
 local Call = class("weft.Call")
 
 local call = { SETTINGS = errors.names(SETTINGS) }

@@ -29,13 +29,16 @@ local NONE = {}
 ---@alias weft.Target string|weft.Url|weft.Request
 ---@alias weft.Verb fun(self: weft.Client, url: weft.Target, options?: weft.CallOptions): weft.Response?, weft.Error?
 
----@class weft.Client
+---@class weft.Client: weft.Object
 ---@field get weft.Verb
 ---@field head weft.Verb
 ---@field delete weft.Verb
 ---@field post weft.Verb
 ---@field put weft.Verb
 ---@field patch weft.Verb
+---@field package _engine table
+---@field package _hooks table
+---@field package _listening boolean
 local Client = class("weft.Client")
 
 local function set_limits(self, options)
@@ -117,9 +120,9 @@ end
 ---@param options? weft.CallOptions
 ---@return weft.Call?, weft.Error?
 function Client:new_call(target, options)
-  target, options = arguments(target, options)
-  local handle, err = call.build(self, target, options)
-  return call.wrap(self, handle, options.stream, target), err
+  local base, settings = arguments(target, options)
+  local handle, err = call.build(self, base, settings)
+  return call.wrap(self, handle, settings.stream, base), err
 end
 
 --- Makes a request to send later, any number of times.

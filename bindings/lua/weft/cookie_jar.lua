@@ -15,7 +15,7 @@ local url = require("weft.url")
 ---@field same_site_lax? boolean
 ---@field same_site_none? boolean
 
----@class weft.CookieJar
+---@class weft.CookieJar: weft.Object
 local CookieJar = class("weft.CookieJar")
 
 local function for_url(self, fn, target, ...)

@@ -1,6 +1,6 @@
 local core = require("weft.core")
 
----@class weft.Error
+---@class weft.Error: weft.Object
 ---@field kind string Such as "timeout", "dns", "certificate" or "canceled".
 ---@field message string
 ---@field phase string What the call was doing, such as "connect" or "response_body".

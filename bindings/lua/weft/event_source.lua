@@ -17,8 +17,9 @@ local OPTIONS = request.options("reconnect idle_timeout max_event_bytes")
 ---@field id string The last that the server set.
 ---@field retry? number The reconnection time that it last asked for.
 
----@class weft.EventSource
+---@class weft.EventSource: weft.Object
 ---@field response weft.Response The first answer.
+---@field close fun(self: weft.EventSource) The same as `cancel`.
 local EventSource = class("weft.EventSource")
 
 --- Gives the next event, or nil when the stream is over.

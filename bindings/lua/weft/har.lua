@@ -10,7 +10,7 @@ local errors = require("weft.error")
 local OPTIONS = errors.names("max_bytes max_body_bytes hide show_secrets")
 
 --- A recording of calls, which a browser's network panel opens.
----@class weft.Har
+---@class weft.Har: weft.Object
 local Har = class("weft.Har")
 
 --- The JSON of the entries so far.

@@ -8,10 +8,10 @@ local request = require("weft.request")
 local response = require("weft.response")
 local task = require("weft.task")
 
----@alias weft.Interceptor fun(chain: weft.Chain): (weft.Response|weft.ResponseOptions)?, (weft.Error|string)?
+---@alias weft.Interceptor fun(chain: weft.Chain): (weft.Response|weft.ResponseOptions|nil, weft.Error|string|nil)
 
 --- Gets a 401 or 407. Returns the request to send next, or nil to deliver the response.
----@alias weft.Authenticator fun(response: weft.Response): weft.Request?, (weft.Error|string)?
+---@alias weft.Authenticator fun(response: weft.Response): (weft.Request|nil, weft.Error|string|nil)
 
 --- `load` gives the "name=value" pairs to send. `save` gets Set-Cookie values.
 ---@alias weft.CookieStore { load: (fun(url: string): string[]?), save: fun(url: string, values: string[]) }
@@ -27,7 +27,7 @@ local task = require("weft.task")
 ---@field response? weft.Response
 
 --- A call, suspended at an interceptor.
----@class weft.Chain
+---@class weft.Chain: weft.Object
 ---@field request weft.Request
 ---@field call weft.Call The one that the application started.
 ---@field route? weft.Route For a network interceptor.
@@ -39,7 +39,8 @@ local Chain = class("weft.Chain")
 ---@return weft.Response?, weft.Error?
 function Chain:proceed(next_request, settings)
   if next_request == nil and type(settings) == "table" and getmetatable(settings) == core.Error then
-    return nil, settings -- This is proceed(request:with(...)), and that failed.
+    -- This is proceed(request:with(...)), and that failed.
+    return nil, settings --[[@as weft.Error]]
   end
   next_request = next_request or self.request
   if getmetatable(next_request) ~= request.Request then

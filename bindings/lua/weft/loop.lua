@@ -172,7 +172,8 @@ local function wait(tag, engine, firm)
   waiters[tag] = waiter
   count_waits(engine, 1)
 
-  local ok, first, second = true
+  local ok = true
+  local first, second
   if yields then
     first, second = yield()
   else

@@ -5,7 +5,7 @@ local request = require("weft.request")
 local response = require("weft.response")
 
 --- A test double for the network: it answers from a script, and records the requests.
----@class weft.Mock
+---@class weft.Mock: weft.Object
 local Mock = class("weft.Mock")
 
 --- Scripts the answer to the next request.

@@ -25,7 +25,7 @@ local set = core.set_option
 ---@field interceptors? weft.Interceptor[]
 ---@field network_interceptors? weft.Interceptor[]
 ---@field authenticator? weft.Authenticator
----@field listeners? fun(notice: weft.Notice)[]
+---@field listeners? (fun(notice: weft.Notice))[]
 ---@field cache? weft.Cache|false
 ---@field cookie_jar? weft.CookieJar|false
 ---@field cookie_store? weft.CookieStore
@@ -35,10 +35,10 @@ local set = core.set_option
 ---@field proxy? string Default: the environment's. "direct" means none.
 ---@field no_proxy? string
 ---@field proxy_credentials? [string, string]
----@field proxy_selector? fun(url: string): (string|string[])?
+---@field proxy_selector? fun(url: string): string|string[]|nil
 ---@field proxy_authenticator? weft.Authenticator
 ---@field proxy_ca_file? string
----@field resolver? fun(host: string): (string|string[])? Nil asks the system.
+---@field resolver? (fun(host: string): string|string[]|nil) Nil asks the system.
 ---@field dns_overrides? { host: string, port?: integer, addresses: string }[]
 ---@field doh? { url: string, bootstrap?: string, post?: boolean, private_names?: boolean }
 ---@field ip_version? 0|4|6

@@ -18,6 +18,8 @@ local url = require("weft.url")
 ---@field duplex? boolean The body stays open while the response is read. Needs HTTP/2.
 ---@field always_decode? boolean Decodes the response though `headers` has Accept-Encoding.
 ---@field any_body? boolean Allows a body on GET, and none on POST.
+---@field upgrade? boolean Accepts the 101 that `headers` ask for. Both bodies are then the new protocol's.
+---@field keep_cookies? boolean Those of a jar or store join the Cookie in `headers`, and do not replace it.
 ---@field cache_partition? string
 ---@field cache_url? string
 ---@field tags? table<string, string> For hooks to read. Never sent.
@@ -28,7 +30,10 @@ local request = {}
 
 -- Sorting the options in one pass lets a plain request skip the work of all the rare ones.
 local PLAIN = "method url headers query gzip"
-local EXTRA = "basic_auth proxy_basic_auth idempotent duplex always_decode any_body cache_partition cache_url tags"
+local EXTRA = [[
+  basic_auth proxy_basic_auth idempotent duplex always_decode any_body upgrade keep_cookies cache_partition
+  cache_url tags
+]]
 
 --- Gives the options of a request, and with them `others` that the caller handles.
 function request.options(others)
@@ -45,7 +50,7 @@ local OPTIONS = request.options()
 local lazy = {}
 
 --- An immutable request.
----@class weft.Request
+---@class weft.Request: weft.Object
 ---@field method string
 ---@field url string
 ---@field headers table<string, string> The last value of each name, found in any letter case.

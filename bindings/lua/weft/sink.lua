@@ -5,7 +5,7 @@ local fields = require("weft.fields")
 local loop = require("weft.loop")
 
 --- The writing end of a body.
----@class weft.Sink
+---@class weft.Sink: weft.Object
 local Sink = class("weft.Sink")
 
 local sink = { Sink = Sink }

@@ -6,7 +6,7 @@ local loop = require("weft.loop")
 local attempt, read, read_all = loop.attempt, core.source_read, core.source_read_all
 
 --- The reading end of a body. It is read once, and the server sends only as fast as you read.
----@class weft.Source
+---@class weft.Source: weft.Object
 ---@field body? string The whole body, once `text` has read it.
 ---@field headers table<string, string> Of a response, or of a part of a multipart body.
 local Source = class("weft.Source")
@@ -124,7 +124,8 @@ function Source:cancel()
   end
 end
 
----@class weft.Parts
+---@class weft.Parts: weft.Object
+---@field cancel fun(self: weft.Parts) Fails the call, and with it any read.
 local Parts = class("weft.Parts")
 Parts.cancel = Source.cancel
 

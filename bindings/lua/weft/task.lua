@@ -9,6 +9,9 @@ local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 --- A coroutine in which weft's calls yield.
 ---@class weft.Task
 ---@field done boolean Whether its function has returned or raised.
+---@field package _coroutine thread
+---@field package _on_done? function
+---@field package _tag number|false
 local Task = class("weft.Task")
 
 local task = {}

@@ -4,7 +4,7 @@ local errors = require("weft.error")
 local fields = require("weft.fields")
 
 --- An immutable http or https URL.
----@class weft.Url
+---@class weft.Url: weft.Object
 ---@field text string The whole of it, in canonical form. The next eight are still percent-encoded.
 ---@field scheme string
 ---@field username string

@@ -11,12 +11,12 @@ local source = require("weft.source")
 local OPTIONS = request.options("max_message_bytes compression")
 
 --- One task at a time may receive, one may send and one may close.
----@class weft.WebSocket
+---@class weft.WebSocket: weft.Object
 ---@field response weft.Response The answer to the handshake.
 local WebSocket = class("weft.WebSocket")
 
 --- Gives the next message and its kind, or nil once the server has closed the socket.
----@return string?, ("text"|"binary"|weft.Error)?
+---@return string?, "text"|"binary"|weft.Error|nil
 function WebSocket:receive()
   return loop.attempt(self, core.websocket_receive)
 end
