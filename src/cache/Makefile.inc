@@ -34,5 +34,5 @@ core_sources += src/cache/record.c
 core_sources += src/cache/record.h
 core_sources += src/cache/recorder.c
 core_sources += src/cache/recorder.h
-core_sources += src/cache/writer.c
+core_sources += src/cache/state.c \ src/cache/state.h \ src/cache/writer.c
 core_sources += src/cache/writer.h

@@ -105,8 +105,7 @@ static weft_entry *find_in_memory(weft_cache *cache, const weft_cache_key *key)
 
 static bool may_be_on_disk(const weft_cache *cache, uint32_t slot)
 {
-    return weft_slot_occupied(&cache->disk->directory, slot) ||
-           cache->writer.unwritten[slot].entries > 0;
+    return cache->writer.unwritten[slot].entries > 0 || weft_disk_slot(cache->disk, slot).occupied;
 }
 
 weft_lookup weft_cache_look_up(weft_cache *cache, const weft_cache_key *key)
@@ -146,10 +145,10 @@ weft_entry *weft_cache_load(weft_cache *cache, const weft_cache_key *key, uint32
     weft_cache_lock(cache);
     if (weft_writer_has_change(&cache->writer, slot))
         weft_writer_catch_up(cache);
-    uint32_t stamp = weft_slot_changes(&disk->directory, slot);
     weft_cache_unlock(cache);
 
-    weft_entry *entry = weft_disk_find(disk, key, slot);
+    weft_slot before = weft_disk_slot(disk, slot);
+    weft_entry *entry = before.occupied ? weft_disk_find(disk, key, slot) : NULL;
     weft_status status = entry ? check_body(cache, entry, key->request, abandoned) : WEFT_END;
     if (status != WEFT_OK) {
         disk->faults += status == WEFT_ERR_FILE;
@@ -158,23 +157,22 @@ weft_entry *weft_cache_load(weft_cache *cache, const weft_cache_key *key, uint32
     }
 
     weft_cache_lock(cache);
-    entry->stamp = stamp;
+    entry->stamp = before.stamp;
     weft_writer_note_use(&cache->writer, entry->row);
-    /* If the slot changed meanwhile, memory may know better than what was just read. */
-    if (stamp == weft_slot_changes(&disk->directory, slot) &&
-        !weft_writer_has_change(&cache->writer, slot))
+    /* Memory knows better of a change that is waiting. After any other, the stamp is out of date.
+     */
+    if (!weft_writer_has_change(&cache->writer, slot))
         weft_memory_replace(&cache->memory, key, slot, entry);
     weft_cache_unlock(cache);
     return entry;
 }
 
-/* Takes a URL off the disk, and out of other processes' memory. */
+/* Takes a URL off the disk, and out of other processes' memory, where it may outlive its row. */
 static void remove_from_disk(weft_cache *cache, weft_url *url, uint32_t slot)
 {
-    if (may_be_on_disk(cache, slot))
+    weft_slot known = weft_disk_slot(cache->disk, slot);
+    if (known.occupied || known.stamp != 0 || cache->writer.unwritten[slot].entries > 0)
         weft_writer_submit(cache, url, slot, NULL);
-    else
-        weft_slot_note_change(&cache->disk->directory, slot);
 }
 
 void weft_cache_replace(weft_cache *cache, const weft_cache_key *key, uint32_t slot,
@@ -182,12 +180,10 @@ void weft_cache_replace(weft_cache *cache, const weft_cache_key *key, uint32_t s
 {
     weft_memory_replace(&cache->memory, key, slot, entry);
     weft_cache_bucket(cache, slot)->stored++;
-    if (cache->disk && entry) {
-        entry->stamp = weft_slot_changes(&cache->disk->directory, slot);
+    if (cache->disk && entry)
         weft_writer_submit(cache, key->url, slot, entry);
-    } else if (cache->disk) {
+    else if (cache->disk)
         remove_from_disk(cache, key->url, slot);
-    }
 }
 
 void weft_cache_forget(weft_cache *cache, weft_resource *resource)

@@ -64,8 +64,8 @@ static inline weft_bucket *weft_cache_bucket(weft_cache *cache, uint32_t slot)
 /* False if another process may have replaced or removed an entry in memory. Needs the lock. */
 static inline bool weft_cache_is_current(const weft_cache *cache, const weft_entry *entry)
 {
-    return !cache->disk ||
-           entry->stamp == weft_slot_changes(&cache->disk->directory, entry->resource->slot);
+    return !cache->disk || entry->stamp == WEFT_STAMP_UNWRITTEN ||
+           entry->stamp == weft_disk_slot(cache->disk, entry->resource->slot).stamp;
 }
 
 static inline void weft_cache_note(weft_cache *cache, weft_cache_statistic statistic)

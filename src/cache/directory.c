@@ -6,20 +6,17 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 /* The format's version is in the name, so that releases which differ never meet. */
 #define STORE_NAME "weft-v1"
-#define STATE_MAGIC 0x3174617473746677 /* "wftstat1" on a little-endian machine. */
 
 enum {
     ID_DIGITS = 16,
     LONGEST_SUFFIX = 64,
-    LOCK_ATTEMPTS = 5000 /* A millisecond apart. */
+    CREATE_ATTEMPTS = 16
 };
 
 static const struct {
@@ -61,20 +58,6 @@ static int make_folders(const char *text)
     return stat(path.text, &info) == 0 ? 0 : errno;
 }
 
-/* Always at the same address, so that other threads can go on reading stamps. */
-static int map_state(weft_directory *directory, int fd)
-{
-    int flags =
-        (fd < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED) | (directory->shared ? MAP_FIXED : 0);
-    void *memory =
-        mmap(directory->shared, sizeof(weft_shared_state), PROT_READ | PROT_WRITE, flags, fd, 0);
-    if (memory == MAP_FAILED)
-        return errno;
-    if (!directory->shared)
-        directory->shared = memory;
-    return 0;
-}
-
 /* The path is made absolute, since the program may change its working directory. */
 static int resolve(weft_directory *directory, const char *path)
 {
@@ -90,12 +73,12 @@ static int resolve(weft_directory *directory, const char *path)
     if (!(directory->path = malloc(size)))
         return ENOMEM;
     stpcpy(stpcpy(directory->path, real.text), "/" STORE_NAME);
-    return map_state(directory, -1);
+    return 0;
 }
 
 weft_error *weft_directory_init(weft_directory *directory, weft_slice path)
 {
-    *directory = (weft_directory){.state_fd = -1};
+    *directory = (weft_directory){0};
     char *text = weft_slice_duplicate(path);
     int code = text ? resolve(directory, text) : ENOMEM;
     free(text);
@@ -109,24 +92,8 @@ weft_error *weft_directory_init(weft_directory *directory, weft_slice path)
 
 void weft_directory_free(weft_directory *directory)
 {
-    if (directory->state_fd >= 0)
-        close(directory->state_fd);
-    if (directory->shared)
-        munmap(directory->shared, sizeof(weft_shared_state));
+    weft_state_free(&directory->state);
     free(directory->path);
-}
-
-/* It polls, because a process that was stopped with the lock must not stop the others. */
-static int lock_file(int fd)
-{
-    for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
-        if (flock(fd, LOCK_EX | LOCK_NB) == 0)
-            return 0;
-        if (errno != EWOULDBLOCK)
-            return errno;
-        nanosleep(&(struct timespec){.tv_nsec = WEFT_MILLISECOND}, NULL);
-    }
-    return ETIMEDOUT;
 }
 
 /* In a shared place such as /tmp, another user could have put forged responses there. */
@@ -145,87 +112,21 @@ static int make_private_folders(const weft_directory *directory)
     return code ? code : make_folders(child_path(directory, areas[WEFT_AREA_BODIES].folder, &path));
 }
 
-static bool is_whole(int fd)
-{
-    struct stat info;
-    uint64_t magic;
-    return fstat(fd, &info) == 0 && info.st_size >= (off_t)sizeof(weft_shared_state) &&
-           pread(fd, &magic, sizeof magic, 0) == sizeof magic && magic == STATE_MAGIC;
-}
-
-/* The blocks are allocated now, since a full disk would raise SIGBUS on a store to the map. */
-static int initialise_state(int fd)
-{
-    static const uint64_t without_index[] = {STATE_MAGIC, 0, 0};
-    int code = lock_file(fd);
-    if (code != 0)
-        return code;
-    if (!is_whole(fd)) {
-        if (pwrite(fd, without_index, sizeof without_index, 0) < 0)
-            code = errno;
-        else
-            code = posix_fallocate(fd, 0, sizeof(weft_shared_state));
-    }
-    flock(fd, LOCK_UN);
-    return code;
-}
-
 int weft_directory_attach(weft_directory *directory)
 {
     weft_path path;
     int code = make_private_folders(directory);
-    if (code != 0)
-        return code;
-    int fd = open(child_path(directory, "state", &path), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW,
-                  0600);
-    if (fd < 0)
-        return errno;
-    code = is_whole(fd) ? 0 : initialise_state(fd);
-    if (code == 0)
-        code = map_state(directory, fd);
-    if (code != 0) {
-        close(fd);
-        return code;
-    }
-    if (directory->state_fd >= 0)
-        close(directory->state_fd);
-    directory->state_fd = fd;
-    return 0;
-}
-
-void weft_directory_detach(weft_directory *directory)
-{
-    if (directory->state_fd < 0)
-        return;
-    map_state(directory, -1);
-    close(directory->state_fd);
-    directory->state_fd = -1;
+    return code ? code
+                : weft_state_attach(&directory->state, child_path(directory, "state", &path));
 }
 
 bool weft_directory_is_attached(const weft_directory *directory)
 {
     weft_path path;
-    struct stat mapped, named;
-    return directory->state_fd >= 0 && fstat(directory->state_fd, &mapped) == 0 &&
-           stat(child_path(directory, "state", &path), &named) == 0 &&
-           mapped.st_dev == named.st_dev && mapped.st_ino == named.st_ino;
+    return weft_state_is_at(&directory->state, child_path(directory, "state", &path));
 }
 
-int weft_directory_lock(weft_directory *directory, bool *abandoned)
-{
-    int code = lock_file(directory->state_fd);
-    if (code == 0)
-        *abandoned = atomic_exchange(&directory->shared->writing, 1);
-    return code;
-}
-
-void weft_directory_unlock(weft_directory *directory, bool still_abandoned)
-{
-    directory->shared->writing = still_abandoned;
-    flock(directory->state_fd, LOCK_UN);
-}
-
-int weft_directory_create(const weft_directory *directory, weft_area area, weft_content_file *file)
+static int create_file(const weft_directory *directory, weft_area area, weft_content_file *file)
 {
     weft_path path;
     uint64_t id;
@@ -239,11 +140,30 @@ int weft_directory_create(const weft_directory *directory, weft_area area, weft_
         fd = open(path.text, flags, 0600);
     if (fd < 0)
         return errno;
-    /* The lock ends with the process, which tells a sweep that the file was left behind. */
-    if (area == WEFT_AREA_INCOMING)
-        flock(fd, LOCK_SH | LOCK_NB);
     *file = (weft_content_file){.fd = fd, .id = id};
     return 0;
+}
+
+/*
+ * The lock ends with the process, which tells a sweep that the file was left behind. False if a
+ * sweep took it for that before it was locked.
+ */
+static bool claim_incoming(int fd)
+{
+    struct stat info;
+    return flock(fd, LOCK_SH | LOCK_NB) == 0 && fstat(fd, &info) == 0 && info.st_nlink > 0;
+}
+
+int weft_directory_create(const weft_directory *directory, weft_area area, weft_content_file *file)
+{
+    for (int attempt = 0; attempt < CREATE_ATTEMPTS; attempt++) {
+        int code = create_file(directory, area, file);
+        if (code != 0 || area != WEFT_AREA_INCOMING || claim_incoming(file->fd))
+            return code;
+        weft_directory_delete(directory, area, file->id);
+        weft_content_file_close(file);
+    }
+    return ENOLCK;
 }
 
 void weft_directory_delete(const weft_directory *directory, weft_area area, uint64_t id)
@@ -264,28 +184,27 @@ int weft_directory_publish(const weft_directory *directory, uint64_t id)
     return errno;
 }
 
-/* SQLite adds "-wal", "-shm" and "-journal" to the name of an index. */
+/* SQLite adds "-journal" to the name of an index. */
 static bool parse_name(const char *name, weft_area area, uint64_t *id)
 {
-    static const char *const endings[] = {"", "-wal", "-shm", "-journal"};
     weft_slice extension = weft_str(areas[area].extension);
     if (strspn(name, "0123456789abcdef") != ID_DIGITS ||
         !weft_slice_starts_with(weft_str(name + ID_DIGITS), extension))
         return false;
     *id = strtoull(name, NULL, 16);
-    for (size_t i = 0; i < (area == WEFT_AREA_INDEXES ? WEFT_COUNT(endings) : 1); i++)
-        if (strcmp(name + ID_DIGITS + extension.length, endings[i]) == 0)
-            return true;
-    return false;
+    const char *ending = name + ID_DIGITS + extension.length;
+    return !*ending || (area == WEFT_AREA_INDEXES && strcmp(ending, "-journal") == 0);
 }
 
-static bool is_being_written(int folder, const char *name)
+/* It deletes under the lock, so that the file's maker either keeps it or finds it gone. */
+static void delete_unless_claimed(int folder, const char *name)
 {
     int fd = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
-    bool locked = fd < 0 || flock(fd, LOCK_EX | LOCK_NB) != 0;
-    if (fd >= 0)
-        close(fd);
-    return locked;
+    if (fd < 0)
+        return;
+    if (flock(fd, LOCK_EX | LOCK_NB) == 0)
+        unlinkat(folder, name, 0);
+    close(fd);
 }
 
 void weft_directory_sweep(const weft_directory *directory, weft_area area,
@@ -302,8 +221,11 @@ void weft_directory_sweep(const weft_directory *directory, weft_area area,
     }
     for (const struct dirent *item; (item = readdir(folder));) {
         uint64_t id;
-        if (parse_name(item->d_name, area, &id) && !(keep && keep(id, context)) &&
-            !(area == WEFT_AREA_INCOMING && is_being_written(fd, item->d_name)))
+        if (!parse_name(item->d_name, area, &id) || (keep && keep(id, context)))
+            continue;
+        if (area == WEFT_AREA_INCOMING)
+            delete_unless_claimed(fd, item->d_name);
+        else
             unlinkat(fd, item->d_name, 0);
     }
     closedir(folder);

@@ -29,9 +29,9 @@ weft_error *weft_disk_fault(weft_disk *disk, int code)
 bool weft_disk_enter(weft_disk *disk)
 {
     pthread_mutex_lock(&disk->mutex);
-    uint64_t generation = disk->directory.shared->generation;
+    uint64_t generation = weft_state_generation(&disk->directory.state);
     if (generation != disk->generation) {
-        weft_index_close(&disk->index, false);
+        weft_index_close(&disk->index);
         disk->generation = generation;
         disk->damaged = false;
     }
@@ -71,7 +71,7 @@ static void attach(weft_disk *disk)
     disk->faults += weft_directory_attach(&disk->directory) != 0;
     weft_disk_measure(disk);
     if (disk->refused)
-        weft_directory_detach(&disk->directory);
+        weft_state_detach(&disk->directory.state);
 }
 
 weft_error *weft_disk_open(weft_disk **out, weft_slice path, uint64_t max_bytes)
@@ -100,14 +100,7 @@ void weft_disk_close(weft_disk *disk)
 {
     if (!disk)
         return;
-    bool abandoned = false;
-    bool locked = disk->index.database && !disk->damaged &&
-                  weft_directory_is_attached(&disk->directory) &&
-                  weft_directory_lock(&disk->directory, &abandoned) == 0;
-    weft_index_close(&disk->index, locked);
-    /* The mark of a writer that died stays for the next one, who tidies up. */
-    if (locked)
-        weft_directory_unlock(&disk->directory, abandoned);
+    weft_index_close(&disk->index);
     weft_directory_free(&disk->directory);
     EVP_MD_free(disk->sha256);
     pthread_mutex_destroy(&disk->mutex);
@@ -174,8 +167,7 @@ static void consider_row(weft_disk *disk, const weft_cache_key *key, const weft_
 weft_entry *weft_disk_find(weft_disk *disk, const weft_cache_key *key, uint32_t slot)
 {
     weft_digest url, owner;
-    if (!weft_slot_occupied(&disk->directory, slot) ||
-        !weft_disk_digest(disk, key->url->text, &url) ||
+    if (!weft_disk_digest(disk, key->url->text, &url) ||
         !weft_disk_digest(disk, weft_buffer_slice(&key->owner), &owner))
         return NULL;
     weft_entry *newest = NULL;
@@ -196,7 +188,7 @@ weft_error *weft_disk_list(weft_disk *disk, weft_buffer *urls)
          row; row = weft_index_next(index)) {
         weft_slice url = weft_index_bytes(index, 1);
         weft_digest digest;
-        if (weft_slot_occupied(&disk->directory, weft_slot_of(url)) &&
+        if (weft_disk_slot(disk, weft_slot_of(url)).occupied &&
             weft_disk_digest(disk, url, &digest) &&
             weft_digest_prefix(&digest) == weft_index_number(index, 0)) {
             weft_buffer_append(urls, url);

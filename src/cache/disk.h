@@ -36,6 +36,7 @@ typedef struct weft_change {
     weft_entry *entry;
     bool placed; /* Its body is where a row can name it. */
     int64_t row; /* Set once it is stored. */
+    weft_restamp stamps;
 } weft_change;
 
 /* A row that was read. */
@@ -45,17 +46,28 @@ typedef struct weft_use {
     int64_t row;
 } weft_use;
 
+static inline weft_slot weft_disk_slot(const weft_disk *disk, uint32_t slot)
+{
+    return weft_state_slot(&disk->directory.state, slot);
+}
+
 /* Those that give an error give NULL on success. */
 weft_error *weft_disk_open(weft_disk **out, weft_slice path, uint64_t max_bytes);
 void weft_disk_close(weft_disk *disk);
 
-/* The newest entry for `key`, with its `row`, or NULL. A body in a file is yet to be checked. */
+/*
+ * The newest entry for `key`, with its `row`, or NULL. The slot must be occupied. A body in a file
+ * is yet to be checked.
+ */
 weft_entry *weft_disk_find(weft_disk *disk, const weft_cache_key *key, uint32_t slot);
 
 /* Appends each entry's URL and a NUL. */
 weft_error *weft_disk_list(weft_disk *disk, weft_buffer *urls);
 
-/* Notes the uses, makes the changes and evicts. What a failed change was to replace is hidden. */
+/*
+ * Notes the uses, makes the changes, restamps their slots and evicts. What a failed change was to
+ * replace is hidden.
+ */
 weft_error *weft_disk_write(weft_disk *disk, const weft_list *uses, const weft_list *changes);
 
 weft_error *weft_disk_clear(weft_disk *disk);

@@ -41,11 +41,9 @@ static bool is_file_in_use(uint64_t id, void *context)
 static void discard_index(weft_disk *disk)
 {
     weft_directory *directory = &disk->directory;
-    for (uint32_t slot = 0; slot < WEFT_SLOT_COUNT; slot++)
-        if (weft_slot_occupied(directory, slot))
-            weft_slot_set_occupied(directory, slot, false);
-    weft_index_close(&disk->index, false);
-    directory->shared->generation = disk->generation = 0;
+    weft_state_reset(&directory->state);
+    weft_index_close(&disk->index);
+    disk->generation = 0;
     disk->damaged = false;
     disk->bytes = 0;
     weft_directory_sweep(directory, WEFT_AREA_INDEXES, NULL, NULL);
@@ -64,11 +62,12 @@ static weft_error *start_over(weft_disk *disk)
         /* First, since closing any descriptor for the file would drop SQLite's locks on it. */
         weft_content_file_close(&file);
         weft_directory_path(&disk->directory, WEFT_AREA_INDEXES, generation, &path);
+        disk->generation = generation;
         if (weft_index_open(&disk->index, path.text, true))
-            disk->directory.shared->generation = disk->generation = generation;
+            code = weft_state_set_generation(&disk->directory.state, generation);
     }
     weft_error *error = weft_disk_leave(disk);
-    return code == 0 ? error : weft_disk_fault(disk, code);
+    return error || code == 0 ? error : weft_disk_fault(disk, code);
 }
 
 /* Tidies up after any crash, and sees that there is a sound index. */
@@ -158,7 +157,7 @@ static void vacate_if_empty(batch *work, int32_t slot)
 {
     if (slot >= 0 &&
         !weft_index_query(&work->disk->index, WEFT_SQL_IDS, ids_of_slot((uint32_t)slot)))
-        weft_slot_set_occupied(&work->disk->directory, (uint32_t)slot, false);
+        weft_state_set_occupied(&work->disk->directory.state, (uint32_t)slot, false);
 }
 
 static int64_t first_free_id(weft_index *index, weft_parameters ids)
@@ -174,7 +173,7 @@ static int64_t first_free_id(weft_index *index, weft_parameters ids)
 /* Deletes what a new row replaces, and gives its id. */
 static int64_t make_way(batch *work, uint32_t slot, weft_parameters ids, int64_t variant)
 {
-    if (!weft_slot_occupied(&work->disk->directory, slot)) {
+    if (!weft_disk_slot(work->disk, slot).occupied) {
         /* Any rows in a slot that is not marked were hidden because they are out of date. */
         delete_rows(work, WEFT_SQL_DELETE_RANGE, ids_of_slot(slot), 0);
         return ids.numbers[0];
@@ -212,7 +211,7 @@ static bool store(batch *work, weft_change *change, const weft_digest *url)
         weft_index_query(&disk->index, WEFT_SQL_ADD_ENTRY, row);
         weft_index_query(&disk->index, WEFT_SQL_ADD_RECORD,
                          (weft_parameters){{id}, weft_buffer_slice(&record)});
-        weft_slot_set_occupied(&disk->directory, change->slot, true);
+        weft_state_set_occupied(&disk->directory.state, change->slot, true);
         change->row = id;
     }
     weft_buffer_free(&record);
@@ -223,7 +222,7 @@ static void apply(batch *work, weft_change *change)
 {
     weft_digest url;
     if (!weft_disk_digest(work->disk, change->url->text, &url))
-        weft_slot_set_occupied(&work->disk->directory, change->slot, false);
+        weft_state_set_occupied(&work->disk->directory.state, change->slot, false);
     else if (!change->placed || !store(work, change, &url))
         vacate_if_empty(work, delete_rows(work, WEFT_SQL_DELETE_URL, ids_of_slot(change->slot),
                                           weft_digest_prefix(&url)));
@@ -316,14 +315,14 @@ static weft_error *lock(batch *work)
     weft_disk *disk = work->disk;
     weft_directory *directory = &disk->directory;
     if (disk->refused) {
-        weft_directory_detach(directory);
+        weft_state_detach(&directory->state);
         return weft_disk_fault(disk, ENOTSUP);
     }
     int code = weft_directory_is_attached(directory) ? 0 : weft_directory_attach(directory);
     if (code != 0)
-        weft_directory_detach(directory);
+        weft_state_detach(&directory->state);
     else
-        code = weft_directory_lock(directory, &work->abandoned);
+        code = weft_state_lock(&directory->state, &work->abandoned);
     return code == 0 ? NULL : weft_disk_fault(disk, code);
 }
 
@@ -337,24 +336,36 @@ static bool is_worth_writing(weft_disk *disk, const weft_list *uses, const weft_
            weft_directory_is_attached(&disk->directory);
 }
 
+/* Under the lock if that could be had, so that stamps change in the order of the commits. */
+static void announce(weft_disk *disk, const weft_list *changes, bool failed)
+{
+    weft_state *state = &disk->directory.state;
+    WEFT_EACH (link, changes) {
+        weft_change *change = WEFT_OWNER(link, weft_change, link);
+        if (failed)
+            weft_state_set_occupied(state, change->slot, false);
+        change->stamps = weft_state_restamp(state, change->slot);
+    }
+}
+
 weft_error *weft_disk_write(weft_disk *disk, const weft_list *uses, const weft_list *changes)
 {
     if (!is_worth_writing(disk, uses, changes))
         return NULL;
     batch work = {.disk = disk};
     weft_error *error = lock(&work);
-    if (!error) {
+    bool locked = !error;
+    if (locked) {
         error = write_locked(&work, uses, changes);
         if (error && is_damaged(disk)) {
             weft_error_release(error);
             error = write_locked(&work, uses, changes);
         }
-        weft_directory_unlock(&disk->directory, work.abandoned);
     }
-    if (error && !disk->refused)
-        WEFT_EACH (link, changes)
-            weft_slot_set_occupied(&disk->directory, WEFT_OWNER(link, weft_change, link)->slot,
-                                   false);
+    if (!disk->refused)
+        announce(disk, changes, error != NULL);
+    if (locked)
+        weft_state_unlock(&disk->directory.state, work.abandoned);
     weft_error_keep_first(&error, work.error);
     return error;
 }
@@ -369,8 +380,6 @@ weft_error *weft_disk_clear(weft_disk *disk)
     discard_index(disk);
     pthread_mutex_unlock(&disk->mutex);
     weft_directory_sweep(&disk->directory, WEFT_AREA_INCOMING, NULL, NULL);
-    for (uint32_t slot = 0; slot < WEFT_SLOT_COUNT; slot++)
-        weft_slot_note_change(&disk->directory, slot);
-    weft_directory_unlock(&disk->directory, false);
+    weft_state_unlock(&disk->directory.state, false);
     return NULL;
 }

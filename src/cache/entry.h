@@ -24,7 +24,7 @@ typedef struct weft_entry {
     weft_map_node by_key;
     weft_link by_use, in_resource;
     struct weft_resource *resource; /* NULL unless it is in the memory tier. */
-    uint32_t stamp;                 /* Of its slot in the directory, when they last agreed. */
+    uint64_t stamp;                 /* Of its slot in the directory, when they last agreed. */
     int64_t row;                    /* In the index, or 0. */
 } weft_entry;
 

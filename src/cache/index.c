@@ -5,14 +5,13 @@
 
 enum {
     FORMAT_VERSION = 1,
-    BUSY_TIMEOUT = 2000 /* Writers take turns by the directory's lock, so this is for recovery. */
+    BUSY_TIMEOUT = 2000 /* For a reader and another process's commit to pass each other. */
 };
 
 /* Records have a table of their own, so that noting a use does not rewrite one. */
 static const char schema[] =
     "PRAGMA page_size = 4096;"
     "PRAGMA auto_vacuum = FULL;"
-    "PRAGMA journal_mode = WAL;"
     "BEGIN IMMEDIATE;"
     "CREATE TABLE entries(id INTEGER PRIMARY KEY, key INTEGER, variant INTEGER,"
     " used INTEGER, size INTEGER, file INTEGER, url BLOB);"
@@ -28,10 +27,13 @@ static const char schema[] =
     "PRAGMA user_version = 1;"
     "COMMIT;";
 
-/* No lookup or exit waits for a sync. What a power cut may then damage is only a cache. */
+/*
+ * No lookup or exit waits for a sync. What a power cut may then damage is only a cache.
+ * The journal is the default kind, since WAL maps a file, and a map that is cut short raises
+ * SIGBUS.
+ */
 static const char settings[] = "PRAGMA synchronous = OFF;"
-                               "PRAGMA journal_size_limit = 1048576;"
-                               "PRAGMA wal_autocheckpoint = 500;"
+                               "PRAGMA mmap_size = 0;"
                                "PRAGMA temp_store = MEMORY;"
                                "PRAGMA cell_size_check = ON;";
 
@@ -116,22 +118,21 @@ bool weft_index_open(weft_index *index, const char *path, bool create)
         (create || check_version(index)) && run_script(index, settings) &&
         (!create || run_script(index, schema)))
         return true;
-    weft_index_close(index, false);
+    weft_index_close(index);
     return false;
 }
 
-void weft_index_close(weft_index *index, bool checkpoint)
+void weft_index_close(weft_index *index)
 {
     if (!index->database)
         return;
     for (size_t i = 0; i < WEFT_SQL_COUNT; i++)
         sqlite3_finalize(index->statements[i]);
-    sqlite3_db_config(index->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !checkpoint, NULL);
     sqlite3_close(index->database);
     *index = (weft_index){.failure = index->failure, .cause = index->cause};
 }
 
-/* A statement that is left on a row would block checkpoints. */
+/* A statement that is left on a row would block other processes' commits. */
 static void reset_current(weft_index *index)
 {
     if (index->current)
@@ -182,7 +183,7 @@ weft_index_failure weft_index_finish(weft_index *index)
     reset_current(index);
     if (index->database && !sqlite3_get_autocommit(index->database) &&
         !run_script(index, "ROLLBACK"))
-        weft_index_close(index, false);
+        weft_index_close(index);
     weft_index_failure failure = index->failure;
     index->failure = WEFT_INDEX_OK;
     return failure;

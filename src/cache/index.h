@@ -54,9 +54,7 @@ typedef struct weft_parameters {
 
 /* Opens an index, or with `create` makes one of an empty file. It stays closed on failure. */
 bool weft_index_open(weft_index *index, const char *path, bool create);
-
-/* With `checkpoint`, which needs the directory's lock, the last user folds the log in. */
-void weft_index_close(weft_index *index, bool checkpoint);
+void weft_index_close(weft_index *index);
 
 /* Runs a statement to its first row, if it has one. The bytes must outlive the last row. */
 bool weft_index_query(weft_index *index, weft_statement statement, weft_parameters parameters);

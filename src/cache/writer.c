@@ -38,15 +38,15 @@ static uint64_t weight_of(const weft_change *change)
 }
 
 /* This process's memory already has the change, so its entries for the URL stay valid. */
-static void announce(weft_cache *cache, const weft_url *url, uint32_t slot)
+static void follow_stamp(weft_cache *cache, const weft_url *url, weft_restamp stamps)
 {
-    uint32_t before = weft_slot_note_change(&cache->disk->directory, slot);
     weft_resource *resource = weft_memory_resource(&cache->memory, url);
     if (!resource)
         return;
     WEFT_EACH (link, &resource->entries) {
         weft_entry *entry = WEFT_OWNER(link, weft_entry, in_resource);
-        entry->stamp += entry->stamp == before;
+        if (entry->stamp == stamps.before)
+            entry->stamp = stamps.after;
     }
 }
 
@@ -66,9 +66,11 @@ static void take_batch(weft_writer *writer, weft_list *batch)
 static void finish_change(weft_cache *cache, weft_change *change)
 {
     weft_writer *writer = &cache->writer;
-    announce(cache, change->url, change->slot);
-    if (change->entry)
+    follow_stamp(cache, change->url, change->stamps);
+    if (change->entry) {
         change->entry->row = change->row;
+        change->entry->stamp = change->stamps.after;
+    }
     writer->unwritten[change->slot].changes--;
     writer->unwritten[change->slot].entries -= change->entry != NULL;
     writer->backlog -= weight_of(change);
@@ -179,16 +181,20 @@ void weft_writer_submit(weft_cache *cache, weft_url *url, uint32_t slot, weft_en
         /* The change is lost, so what it was to replace must not be found. */
         weft_error_keep_first(&writer->error,
                               weft_disk_fault(cache->disk, change ? ENOBUFS : ENOMEM));
+        if (entry)
+            entry->stamp = weft_disk_slot(cache->disk, slot).stamp;
         entry = NULL;
     }
     if (!change) {
-        weft_slot_set_occupied(&cache->disk->directory, slot, false);
-        announce(cache, url, slot);
+        weft_state_set_occupied(&cache->disk->directory.state, slot, false);
+        follow_stamp(cache, url, weft_state_restamp(&cache->disk->directory.state, slot));
         return;
     }
     *change = (weft_change){.url = weft_url_retain(url),
                             .slot = slot,
                             .entry = entry ? weft_entry_retain(entry) : NULL};
+    if (entry)
+        entry->stamp = WEFT_STAMP_UNWRITTEN;
     weft_list_append(&writer->changes, &change->link);
     writer->unwritten[slot].changes++;
     writer->unwritten[slot].entries += entry != NULL;

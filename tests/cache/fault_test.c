@@ -24,14 +24,14 @@ static size_t get_all(fixture *f, const char *status)
     return misses;
 }
 
-/* A folder that holds the targets, and that nothing has open. */
+/* A folder that holds the targets, and that no client uses. */
 static const char *fill(fixture *f)
 {
     const char *folder = scratch_folder();
-    fixture_cache(f, folder, 0, PLENTY);
+    weft_cache *cache = fixture_cache(f, folder, 0, PLENTY);
     get_all(f, "miss");
+    assert_ok(weft_cache_flush(cache, NULL));
     fixture_set(f, set_cache, NULL);
-    await_that(count_files(folder, ".index") == 1);
     return folder;
 }
 
@@ -73,6 +73,23 @@ static void survives_truncated_and_missing_files(void **state)
         assert_heals(f, cache);
         assert_ok(weft_cache_flush(cache, NULL));
         assert_int_equal(count_files(folder, ".body"), 2);
+    }
+}
+
+static void survives_truncation_while_it_is_open(void **state)
+{
+    fixture *f = *state;
+    static const char *const kinds[] = {"", "/state", ".index", ".body"};
+    static const off_t lengths[] = {0, 50, 20000};
+    serve_by_target(f);
+    for (size_t i = 0; i < WEFT_COUNT(kinds) * WEFT_COUNT(lengths) * 2; i++) {
+        const char *folder = fill(f), *kind = kinds[i / 2 / WEFT_COUNT(lengths)];
+        weft_cache *cache = fixture_cache(f, folder, i % 2 * PLENTY, PLENTY);
+        get_all(f, "hit");
+        for (const char **path = files_under(folder, kind); *path; path++)
+            assert_int_equal(truncate(*path, lengths[i / 2 % WEFT_COUNT(lengths)]), 0);
+        get_all(f, NULL);
+        assert_heals(f, cache);
     }
 }
 
@@ -264,6 +281,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         OVER_HTTP1(survives_truncated_and_missing_files),
+        OVER_HTTP1(survives_truncation_while_it_is_open),
         OVER_HTTP1(a_flipped_bit_in_a_response_is_a_miss),
         OVER_HTTP1(survives_flipped_bits_anywhere),
         OVER_HTTP1(damage_during_a_read_is_never_passed_on),

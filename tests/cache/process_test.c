@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cache/directory.h"
 #include "cache/harness.h"
 
 enum {
@@ -242,6 +243,41 @@ static void unrelated_clients_share_a_cache(void **state)
     assert_in_order(f, folder);
 }
 
+typedef struct sweeper {
+    weft_directory directory;
+    _Atomic bool done;
+} sweeper;
+
+static void *sweep_until_done(void *argument)
+{
+    sweeper *self = argument;
+    while (!self->done)
+        weft_directory_sweep(&self->directory, WEFT_AREA_INCOMING, NULL, NULL);
+    return NULL;
+}
+
+static void a_sweep_never_takes_a_file_that_has_just_been_made(void **state)
+{
+    (void)state;
+    sweeper other = {0};
+    assert_null(weft_directory_init(&other.directory, weft_str(scratch_folder())));
+    assert_int_equal(weft_directory_attach(&other.directory), 0);
+    pthread_t thread = thread_start(sweep_until_done, &other);
+    int lost = 0;
+    for (int i = 0; i < 3000; i++) {
+        weft_content_file file;
+        if (weft_directory_create(&other.directory, WEFT_AREA_INCOMING, &file) != 0)
+            continue;
+        lost += weft_directory_publish(&other.directory, file.id) != 0;
+        weft_directory_delete(&other.directory, WEFT_AREA_BODIES, file.id);
+        weft_content_file_close(&file);
+    }
+    other.done = true;
+    thread_join(thread);
+    weft_directory_free(&other.directory);
+    assert_int_equal(lost, 0);
+}
+
 int main(int count, char **arguments)
 {
     if (count == 5)
@@ -251,6 +287,7 @@ int main(int count, char **arguments)
         OVER_HTTP1(releasing_the_client_is_enough_before_exit),
         OVER_HTTP1(processes_share_a_directory),
         OVER_HTTP1(unrelated_clients_share_a_cache),
+        cmocka_unit_test(a_sweep_never_takes_a_file_that_has_just_been_made),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -458,6 +458,23 @@ static void abandons_a_body_that_is_closed_half_way(void **state)
     assert_int_equal(count_files(folder, ".body"), 0);
 }
 
+/* The rest has 100 ms to arrive, which a busy machine may not give it the first time. */
+static void reads_on_when_a_body_is_closed_early(void **state)
+{
+    fixture *f = *state;
+    const char *target = "/400000/past-the-read-ahead";
+    serve_by_target(f);
+    weft_cache *cache = fixture_cache(f, scratch_folder(), 0, PLENTY);
+    for (uint64_t round = 1; weft_cache_count(cache, WEFT_CACHE_WRITES_COMMITTED) == 0; round++) {
+        assert_in_range(round, 1, 50);
+        weft_response_release(respond(f, target));
+        await_that(weft_cache_count(cache, WEFT_CACHE_WRITES_COMMITTED) +
+                       weft_cache_count(cache, WEFT_CACHE_WRITES_ABANDONED) ==
+                   round);
+    }
+    assert_cached(cached_get(f, target), "hit", body_for(target));
+}
+
 static void abandons_a_body_that_is_cut_off(void **state)
 {
     fixture *f = *state;
@@ -541,6 +558,7 @@ int main(void)
         OVER_HTTP1(a_revalidation_has_a_deadline),
         OVER_BOTH(stores_an_unread_body_that_has_arrived),
         OVER_BOTH(abandons_a_body_that_is_closed_half_way),
+        OVER_BOTH(reads_on_when_a_body_is_closed_early),
         OVER_BOTH(abandons_a_body_that_is_cut_off),
         OVER_BOTH(a_cancel_stops_a_body_that_is_being_stored),
         OVER_HTTP1(reads_the_disk_for_a_submitted_call),

@@ -222,7 +222,7 @@ static void keeps_its_files_private_and_free_of_credentials(void **state)
     assert_ok(weft_cache_flush(cache, NULL));
     umask(mask);
     assert_string_equal(listed_targets(f, cache), "/ ");
-    assert_int_equal(count_files(folder, ""), 5);
+    assert_int_equal(count_files(folder, ""), 3);
 
     struct stat info;
     for (const char **path = files_under(folder, ""); *path; path++) {
@@ -239,8 +239,7 @@ static weft_slice read_all_files(const char *folder)
 {
     weft_buffer all = {0};
     for (const char **path = files_under(folder, ""); *path; path++)
-        if (!strstr(*path, ".index-"))
-            weft_buffer_append(&all, read_file(*path));
+        weft_buffer_append(&all, read_file(*path));
     return scratch_keep(&all);
 }
 
@@ -249,17 +248,18 @@ static void leaves_a_newer_format_untouched(void **state)
     fixture *f = *state;
     const char *folder = scratch_folder();
     serve_by_target(f);
-    fixture_cache(f, folder, 0, PLENTY);
+    weft_cache *cache = fixture_cache(f, folder, 0, PLENTY);
     fixture_get(f, "/100000/a");
+    assert_ok(weft_cache_flush(cache, NULL));
     fixture_set(f, set_cache, NULL);
-    await_that(count_files(folder, "-wal") == 0);
     sqlite3 *index;
     assert_int_equal(sqlite3_open(files_under(folder, ".index")[0], &index), SQLITE_OK);
+    sqlite3_busy_timeout(index, 5000);
     assert_int_equal(sqlite3_exec(index, "PRAGMA user_version = 2", NULL, NULL, NULL), SQLITE_OK);
     sqlite3_close(index);
     weft_slice before = read_all_files(folder);
 
-    weft_cache *cache = fixture_cache(f, folder, WEFT_MIB, PLENTY);
+    cache = fixture_cache(f, folder, WEFT_MIB, PLENTY);
     assert_cached(cached_get(f, "/100000/a"), "miss", body_for("/100000/a"));
     assert_cached(cached_get(f, "/100000/a"), "hit", body_for("/100000/a"));
     assert_cached(cached_get(f, "/3000000/"), "miss", body_for("/3000000/"));
