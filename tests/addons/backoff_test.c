@@ -153,18 +153,6 @@ static void honours_retry_after_and_lends_its_slot(void **state)
     assert_answer(outcome_of_event(next_event(f->queue)), 200, "later");
 }
 
-static void proceed_plainly(weft_chain *chain, void *user)
-{
-    (void)user;
-    weft_call *call;
-    weft_response *response = NULL;
-    if (weft_chain_proceed(chain, weft_chain_request(chain), &call) == WEFT_OK &&
-        weft_call_execute(call, &response) == WEFT_OK)
-        weft_chain_finish(chain, response);
-    weft_response_release(response);
-    weft_call_release(call);
-}
-
 static void gives_up_at_once_on_too_long_a_wait(void **state)
 {
     fixture *f = *state;

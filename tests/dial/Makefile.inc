@@ -1,5 +1,6 @@
 unit_tests += tests/dial/allocation_test
-tests_dial_allocation_test_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+tests_dial_allocation_test_SOURCES = tests/dial/allocation_test.c $(failing_allocator)
+tests_dial_allocation_test_LDFLAGS = $(failing_allocator_flags)
 unit_tests += tests/dial/certificate_test
 unit_tests += tests/dial/dns_test
 unit_tests += tests/dial/policy_test

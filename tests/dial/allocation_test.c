@@ -1,35 +1,6 @@
 /* Fails each allocation in turn, from building a client to a response's head. */
 #include "dial/scripted_proxy.h"
-
-/* Counts down on the test's thread alone, so the server is spared. */
-static _Thread_local long allocations_left = -1;
-
-static bool is_next_to_fail(void)
-{
-    return allocations_left >= 0 && allocations_left-- == 0;
-}
-
-/* The linker chooses these names. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
-void *__real_realloc(void *memory, size_t size), *__wrap_realloc(void *memory, size_t size);
-
-void *__wrap_malloc(size_t size)
-{
-    return is_next_to_fail() ? NULL : __real_malloc(size);
-}
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return is_next_to_fail() ? NULL : __real_calloc(count, size);
-}
-
-void *__wrap_realloc(void *memory, size_t size)
-{
-    return is_next_to_fail() ? NULL : __real_realloc(memory, size);
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#include "engine/allocator.h"
 
 static void ask_again(weft_prompt *prompt, void *user)
 {
@@ -75,14 +46,15 @@ static weft_status run(const scenario *s)
 static void sweep(scenario s, weft_status usual)
 {
     int failures = 0;
-    for (long allowed = 0, left = -1; left < 0; allowed++) {
-        allocations_left = allowed;
+    for (int64_t allowed = 0, left = -1; left < 0; allowed++) {
+        countdown = allowed;
+        in_scenario = true;
         weft_status status = run(&s);
-        left = allocations_left;
-        allocations_left = -1;
+        in_scenario = false;
+        left = atomic_exchange(&countdown, INT64_MAX);
         failures += status == WEFT_ERR_NOMEM;
         if (status != usual && (status != WEFT_ERR_NOMEM || left >= 0))
-            fail_msg("%s after %ld allocations", weft_status_name(status), allowed);
+            fail_msg("%s after %jd allocations", weft_status_name(status), (intmax_t)allowed);
     }
     assert_true(failures > 20);
 }

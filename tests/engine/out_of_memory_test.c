@@ -57,18 +57,6 @@ static void authenticate(weft_prompt *prompt, void *user)
     weft_error_release(error);
 }
 
-static void intercept(weft_chain *chain, void *user)
-{
-    (void)user;
-    weft_call *call;
-    weft_response *response = NULL;
-    if (weft_chain_proceed(chain, weft_chain_request(chain), &call) == WEFT_OK &&
-        weft_call_execute(call, &response) == WEFT_OK)
-        weft_chain_finish(chain, response);
-    weft_response_release(response);
-    weft_call_release(call);
-}
-
 static void ignore_notice(weft_notice *notice, void *user)
 {
     (void)notice, (void)user;
@@ -90,8 +78,8 @@ static weft_status make_client(trial *t, weft_client **client)
         weft_client_builder_set_protocols(builder, WEFT_PROTOCOLS_HTTP_2_PRIOR_KNOWLEDGE);
     weft_client_builder_add_dns_override(builder, WEFT_TEXT("*"), 0, WEFT_TEXT("127.0.0.1"));
     weft_client_builder_add_bearer_token(builder, weft_str(t->url), WEFT_TEXT("stale"));
-    weft_client_builder_add_interceptor(builder, intercept, t, count_destruction);
-    weft_client_builder_add_network_interceptor(builder, intercept, t, count_destruction);
+    weft_client_builder_add_interceptor(builder, proceed_plainly, t, count_destruction);
+    weft_client_builder_add_network_interceptor(builder, proceed_plainly, t, count_destruction);
     weft_client_builder_set_authenticator(builder, authenticate, t, count_destruction);
     weft_client_builder_add_listener(builder, ignore_notice, t, count_destruction);
     t->owed += 4;

@@ -36,16 +36,10 @@ static void misbehave(test_exchange *exchange, void *user)
 
 static void pass_on(weft_chain *chain, void *user)
 {
-    weft_call *call;
-    weft_response *response;
-    if (user) {
+    if (user)
         weft_chain_forward(chain, weft_chain_request(chain));
-    } else if (weft_chain_proceed(chain, weft_chain_request(chain), &call) == WEFT_OK) {
-        if (weft_call_execute(call, &response) == WEFT_OK)
-            weft_chain_finish(chain, response);
-        weft_response_release(response);
-        weft_call_release(call);
-    }
+    else
+        proceed_plainly(chain, NULL);
 }
 
 static void disturb(worker *w, weft_call *call)

@@ -217,6 +217,18 @@ void submit(weft_call *call, weft_queue *queue, uint64_t tag)
     weft_call_release(call);
 }
 
+void proceed_plainly(weft_chain *chain, void *user)
+{
+    (void)user;
+    weft_call *call;
+    weft_response *response = NULL;
+    if (weft_chain_proceed(chain, weft_chain_request(chain), &call) == WEFT_OK &&
+        weft_call_execute(call, &response) == WEFT_OK)
+        weft_chain_finish(chain, response);
+    weft_response_release(response);
+    weft_call_release(call);
+}
+
 void count_up(void *user)
 {
     ++*(_Atomic int *)user;

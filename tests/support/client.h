@@ -91,6 +91,9 @@ void *check_event(weft_queue *queue, weft_event_kind kind, uint64_t tag, const c
 /* Polls without waiting, and fails if there is an event. */
 #define assert_no_event(queue) assert_int_equal(weft_queue_poll(queue, &(weft_event){0}, 1, 0), 0)
 
+/* An interceptor that executes the rest of the chain, and passes on what comes back. */
+void proceed_plainly(weft_chain *chain, void *user);
+
 /* A weft_destroy_fn or weft_idle_fn that adds 1 to the _Atomic int at `user`. */
 void count_up(void *user);
 
