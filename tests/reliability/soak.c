@@ -12,7 +12,8 @@
 enum {
     THREADS = 4,
     BATCH = 16,
-    CALLS_PER_UPSET = 5000
+    CALLS_PER_UPSET = 5000,
+    REPORTS = 20
 };
 
 static const size_t lengths[] = {1, 700, 1500, 4000, 9000, 17000, 30000, 300000};
@@ -185,12 +186,25 @@ static void die_with_nginx(int number)
     raise(number);
 }
 
+static void report_progress(int64_t began)
+{
+    printf("%5jd s: %ju calls, %ju failed; heap %zu KiB, %zu descriptors, %zu threads\n",
+           (intmax_t)(monotonic_ms() - began) / 1000, (uintmax_t)started, (uintmax_t)failed,
+           heap_bytes() / WEFT_KIB, descriptor_count(), thread_count());
+}
+
 static void upset_nginx_until_the_end(void)
 {
     int reloads = 0, kills = 0;
+    int64_t began = monotonic_ms();
+    uint64_t reports = 0;
     for (uint64_t next = CALLS_PER_UPSET; next < total; next = started + CALLS_PER_UPSET) {
         for (uint64_t seen; (seen = started) < next;)
             await_that(started > seen);
+        if (next * REPORTS / total > reports) {
+            reports = next * REPORTS / total;
+            report_progress(began);
+        }
         if (reloads < 3 * (kills + 1)) {
             kill(nginx->pid, SIGHUP);
             reloads++;
