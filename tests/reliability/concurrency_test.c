@@ -1,6 +1,7 @@
 /*
  * Threads start, write, read, cancel, derive, re-limit and release in a seeded order, while the
- * server resets, stalls and goes away. Usage: concurrency_test [SEEDS [FIRST_SEED]]
+ * server resets, stalls and goes away. Interceptors of both forms and a custom executor come and
+ * go. Usage: concurrency_test [SEEDS [FIRST_SEED]]
  *
  * Only a call that may be stalled has a timeout, so that none can hide a lost wake-up.
  */
@@ -39,7 +40,9 @@ static uint64_t run_seed;
 static weft_slice content;
 static job jobs[THREADS * ROUNDS * BATCH];
 static _Atomic(weft_call *) exposed[THREADS];
-static _Atomic int whole_bodies, hooks_alive;
+static _Atomic int whole_bodies, hooks_alive, executor_threads;
+static _Atomic bool executor_refused;
+static weft_queue *hook_queue; /* NULL in half of the runs, where no thread polls all the time. */
 
 static bool one_in(uint64_t *seed, uint64_t count)
 {
@@ -83,13 +86,18 @@ static void misbehave(test_exchange *exchange, void *user)
 
 /* ---- Hooks */
 
-static void finish_chain(weft_call *call, weft_response *response, void *chain)
+static void conclude(weft_chain *chain, weft_response *response, weft_error *error)
 {
     if (response)
         weft_chain_finish(chain, response);
     else
-        weft_chain_fail(chain, weft_call_error(call));
+        weft_chain_fail(chain, error);
     weft_chain_release(chain);
+}
+
+static void finish_chain(weft_call *call, weft_response *response, void *chain)
+{
+    conclude(chain, response, weft_call_error(call));
 }
 
 static void intercept(weft_chain *chain, void *counter)
@@ -116,28 +124,110 @@ static void intercept(weft_chain *chain, void *counter)
     }
 }
 
+/* A child's tag is its chain. */
+static void intercept_from_queue(weft_chain *chain, uint64_t *seed)
+{
+    uint64_t manner = random_next(seed) % 40;
+    weft_call *call;
+    if (manner == 0)
+        return;
+    if (manner < 12) {
+        weft_chain_forward(chain, weft_chain_request(chain));
+    } else if (weft_chain_proceed(chain, weft_chain_request(chain), &call) == WEFT_OK) {
+        REQUIRE(weft_call_submit(call, hook_queue, (uintptr_t)weft_chain_retain(chain)) == WEFT_OK);
+        if (manner == 39)
+            weft_call_cancel(call);
+        weft_call_release(call);
+    }
+}
+
+static void *serve_hook_queue(void *unused)
+{
+    uint64_t seed = run_seed;
+    for (weft_event event = {0}; event.kind != WEFT_EVENT_USER; weft_event_release(&event)) {
+        REQUIRE(weft_queue_poll(hook_queue, &event, 1, -1) == 1);
+        weft_chain *chain = (weft_chain *)(uintptr_t)event.tag; /* NOLINT(*-no-int-to-ptr) */
+        if (event.kind == WEFT_EVENT_INTERCEPT)
+            intercept_from_queue(event.handle, &seed);
+        else if (event.kind == WEFT_EVENT_RESPONSE)
+            conclude(chain, event.handle, NULL);
+        else if (event.kind == WEFT_EVENT_FAILURE)
+            conclude(chain, NULL, event.handle);
+        else if (event.kind == WEFT_EVENT_RETIRED)
+            hooks_alive--;
+    }
+    return unused;
+}
+
+/* The state of a C hook, from which each of its runs takes a seed. */
+static _Atomic uint64_t *new_counter(worker *w)
+{
+    _Atomic uint64_t *counter = malloc(sizeof *counter);
+    REQUIRE(counter);
+    *counter = random_next(&w->seed);
+    return counter;
+}
+
 static void retire_hook(void *counter)
 {
     free(counter);
     hooks_alive--;
 }
 
+static void add_interceptor(worker *w, weft_client_builder *builder)
+{
+    bool network = one_in(&w->seed, 2), on_queue = hook_queue && one_in(&w->seed, 2);
+    hooks_alive++;
+    if (on_queue && network)
+        weft_client_builder_add_queue_network_interceptor(builder, hook_queue, 0);
+    else if (on_queue)
+        weft_client_builder_add_queue_interceptor(builder, hook_queue, 0);
+    else if (network)
+        weft_client_builder_add_network_interceptor(builder, intercept, new_counter(w),
+                                                    retire_hook);
+    else
+        weft_client_builder_add_interceptor(builder, intercept, new_counter(w), retire_hook);
+}
+
 static void derive(worker *w)
 {
     weft_client_builder *builder =
         weft_client_builder_new(one_in(&w->seed, 2) ? w->client : w->fixture->client);
-    _Atomic uint64_t *counter = malloc(sizeof *counter);
-    REQUIRE(counter);
-    *counter = random_next(&w->seed);
-    hooks_alive++;
-    if (one_in(&w->seed, 3))
-        retire_hook(counter);
-    else if (one_in(&w->seed, 2))
-        weft_client_builder_add_interceptor(builder, intercept, counter, retire_hook);
-    else
-        weft_client_builder_add_network_interceptor(builder, intercept, counter, retire_hook);
+    if (!one_in(&w->seed, 3))
+        add_interceptor(w, builder);
     weft_client_release(w->client);
     REQUIRE(weft_client_builder_build(builder, &w->client, NULL) == WEFT_OK);
+}
+
+static void *run_job(void *accepted)
+{
+    weft_job_run(accepted);
+    executor_threads--;
+    return NULL;
+}
+
+/* An executor that starts a thread for each job, and now and then refuses one. */
+static bool start_job(weft_job *offered, void *counter)
+{
+    uint64_t seed = ++*(_Atomic uint64_t *)counter;
+    if (one_in(&seed, 50)) {
+        executor_refused = true;
+        return false;
+    }
+    executor_threads++;
+    REQUIRE(pthread_detach(thread_start(run_job, offered)) == 0);
+    return true;
+}
+
+static void change_executor(worker *w, weft_dispatcher *dispatcher)
+{
+    if (one_in(&w->seed, 2)) {
+        REQUIRE(weft_dispatcher_set_executor(dispatcher, NULL, NULL, NULL) == WEFT_OK);
+        return;
+    }
+    hooks_alive++;
+    REQUIRE(weft_dispatcher_set_executor(dispatcher, start_job, new_counter(w), retire_hook) ==
+            WEFT_OK);
 }
 
 /* ---- Bodies */
@@ -187,7 +277,8 @@ static void check_error(const job *j, const weft_error *error)
     weft_status kind = weft_error_kind(error);
     if (kind != WEFT_ERR_CANCELED && kind != WEFT_ERR_CONNECTION_LOST && kind != WEFT_ERR_HOOK &&
         kind != WEFT_ERR_STREAM_RESET && kind != WEFT_ERR_TRUNCATED && kind != WEFT_ERR_BODY &&
-        !(kind == WEFT_ERR_TIMEOUT && j->may_stall))
+        !(kind == WEFT_ERR_TIMEOUT && j->may_stall) &&
+        !(kind == WEFT_ERR_REJECTED && executor_refused))
         give_up(weft_error_message(error), __FILE__, __LINE__);
 }
 
@@ -275,6 +366,8 @@ static void disturb(worker *w)
         weft_pool_evict_all(pool);
     else if (choice == 21)
         weft_dispatcher_cancel_all(dispatcher);
+    else if (choice < 25)
+        change_executor(w, dispatcher);
 }
 
 static void on_result(weft_call *call, weft_response *response, void *user)
@@ -374,12 +467,15 @@ static void every_call_ends_once_with_the_right_bytes_or_an_error(void **state)
     fixture *f = *state;
     memset(jobs, 0, sizeof jobs);
     whole_bodies = 0;
+    executor_refused = false;
     fixture_serve(
         f, (server_options){.max_streams = 6, .otherwise = {.early = true, .handler = misbehave}});
     fixture_set(f, set_connect_timeout, 0);
     fixture_set(f, set_read_timeout, 0);
     fixture_set(f, set_write_timeout, 0);
     notice_log *log = run_seed % 2 ? fixture_listen(f) : NULL;
+    hook_queue = run_seed / 2 % 2 ? f->queue : NULL;
+    pthread_t hook_thread = hook_queue ? thread_start(serve_hook_queue, NULL) : 0;
 
     worker workers[THREADS];
     pthread_t threads[THREADS];
@@ -395,12 +491,18 @@ static void every_call_ends_once_with_the_right_bytes_or_an_error(void **state)
     assert_true(whole_bodies > 0);
 
     weft_pool *pool = weft_client_pool(f->client);
-    await_that(weft_dispatcher_running_calls(weft_client_dispatcher(f->client)) == 0);
+    weft_dispatcher *dispatcher = weft_client_dispatcher(f->client);
+    assert_ok(weft_dispatcher_set_executor(dispatcher, NULL, NULL, NULL));
+    await_that(weft_dispatcher_running_calls(dispatcher) == 0);
     await_that(weft_pool_connections(pool) == weft_pool_idle_connections(pool));
-    await_that(hooks_alive == 0);
+    await_that(hooks_alive == 0 && executor_threads == 0);
     await_that(!log || notice_count(log, WEFT_NOTICE_CALL_START) ==
                            notice_count(log, WEFT_NOTICE_CALL_END) +
                                notice_count(log, WEFT_NOTICE_CALL_FAILED));
+    if (hook_queue) {
+        assert_ok(weft_queue_post(hook_queue, 0));
+        thread_join(hook_thread);
+    }
 }
 
 int main(int count, char **arguments)
