@@ -1,4 +1,11 @@
-/* Whatever a server sends, and however slowly it is read, memory stays within a bound. */
+/*
+ * Whatever a server sends, and however slowly it is read, memory stays within a bound. Each case
+ * measures the heap, and runs under the system's caps on memory and processor time.
+ */
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "coding/encode.h"
@@ -7,12 +14,43 @@
 #include "support/service.h"
 
 #define WIDEST_WINDOW (16 * WEFT_MIB)
-#define FLOOD_BYTES (8 * WEFT_MIB)
+#define THREAD_STACK (512 * WEFT_KIB)
+#define CAP_MARGIN (16 * WEFT_MIB) /* For stacks, and the gaps in the heap. */
+#define CAP_SECONDS 30
 
-static size_t heap_before, heap_peak;
+static size_t heap_before, heap_peak, heap_bound;
+static struct rlimit usual_memory, usual_time;
 
-static void start_measuring(void)
+/* What RLIMIT_DATA counts: every private mapping that can be written. */
+static size_t data_bytes(void)
 {
+    FILE *status = fopen("/proc/self/status", "r");
+    assert_non_null(status);
+    char line[256];
+    while (fgets(line, sizeof line, status) && strncmp(line, "VmData:", 7) != 0)
+        continue;
+    fclose(status);
+    return strtoull(line + 7, NULL, 10) * WEFT_KIB;
+}
+
+static void cap(int resource, struct rlimit usual, rlim_t amount)
+{
+    usual.rlim_cur = WEFT_MIN(usual.rlim_cur, amount);
+    assert_int_equal(setrlimit(resource, &usual), 0);
+}
+
+static void start_measuring(size_t bound)
+{
+    cap(RLIMIT_CPU, usual_time, clock() / CLOCKS_PER_SEC + CAP_SECONDS);
+    /* A sanitizer reserves its heap beforehand and holds freed memory back, so no cap fits it. */
+    if (!is_sanitized()) {
+        malloc_trim(0);
+        cap(RLIMIT_DATA, usual_memory, data_bytes() + bound + CAP_MARGIN);
+        assert_ptr_equal(
+            mmap(NULL, 2 * (bound + CAP_MARGIN), PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
+            MAP_FAILED);
+    }
+    heap_bound = bound;
     heap_peak = heap_before = heap_bytes();
 }
 
@@ -22,11 +60,13 @@ static void measure(void)
     heap_peak = WEFT_MAX(heap_peak, now);
 }
 
-static void assert_growth_within(size_t bound)
+static void assert_within_bound(void)
 {
     measure();
+    cap(RLIMIT_CPU, usual_time, RLIM_INFINITY);
+    cap(RLIMIT_DATA, usual_memory, RLIM_INFINITY);
     print_message("the heap grew by %zu KiB\n", (heap_peak - heap_before) / WEFT_KIB);
-    assert_in_range(heap_peak - heap_before, 0, bound);
+    assert_in_range(heap_peak - heap_before, 0, heap_bound);
 }
 
 static void assert_other_calls_go_on(fixture *f)
@@ -48,7 +88,7 @@ static void a_slow_reader_holds_one_window(void **state)
     weft_slice content = scratch_pattern(3 * WIDEST_WINDOW), rest = content;
     test_service *nginx = service_start_nginx(false, true, NULL);
     scratch_file(nginx->folder, "large", content);
-    start_measuring();
+    start_measuring(WIDEST_WINDOW + 3 * WEFT_MIB);
     weft_call *call = call_get(f->client, scratch_printf("http://127.0.0.1:%u/large", nginx->port));
     weft_response *response;
     assert_ok(weft_call_execute(call, &response));
@@ -62,7 +102,7 @@ static void a_slow_reader_holds_one_window(void **state)
         assert_ok(weft_source_read(weft_response_body(response), &piece));
         assert_true(weft_slice_equal(piece, weft_slice_take(&rest, piece.length)));
     }
-    assert_growth_within(WIDEST_WINDOW + 3 * WEFT_MIB);
+    assert_within_bound();
     weft_response_release(response);
     weft_call_release(call);
     service_stop(nginx);
@@ -82,7 +122,8 @@ static void a_thousand_unread_streams_share_a_budget(void **state)
     const char *url = scratch_printf("http://127.0.0.1:%u/large", nginx->port);
     static weft_call *calls[STREAMS];
     static weft_response *responses[STREAMS];
-    start_measuring();
+    /* ThreadSanitizer rounds each buffer of 64 KiB up by a quarter. */
+    start_measuring(STREAMS * 96 * WEFT_KIB + 64 * WEFT_MIB);
     for (size_t i = 0; i < STREAMS; i++) {
         calls[i] = call_get(f->client, url);
         assert_ok(weft_call_execute(calls[i], &responses[i]));
@@ -91,8 +132,7 @@ static void a_thousand_unread_streams_share_a_budget(void **state)
         await_that(received_by(calls[i]) >= FIRST_WINDOW);
     assert_answer(fetch(f->client, scratch_printf("http://127.0.0.1:%u/small", nginx->port)), 200,
                   "fine");
-    /* ThreadSanitizer rounds each buffer of 64 KiB up by a quarter. */
-    assert_growth_within(STREAMS * 96 * WEFT_KIB + 64 * WEFT_MIB);
+    assert_within_bound();
     for (size_t i = 0; i < STREAMS; i++) {
         weft_response_release(responses[i]);
         weft_call_release(calls[i]);
@@ -100,21 +140,27 @@ static void a_thousand_unread_streams_share_a_budget(void **state)
     service_stop(nginx);
 }
 
+static const struct bomb {
+    const char *name;
+    encoding encoding;
+} bombs[] = {{"gzip", GZIP}, {"zstd", ZSTD}};
+
 static void a_compression_bomb_is_read_in_pieces_up_to_the_cap(void **state)
 {
     fixture *f = *state;
+    const struct bomb *row = f->row;
     weft_slice zeroes = {scratch_alloc(WEFT_MIB), WEFT_MIB};
     weft_buffer bomb = {0};
-    encode(&bomb, ZSTD, zeroes, true);
+    encode(&bomb, row->encoding, zeroes, true);
     weft_slice frame = scratch_keep(&bomb);
-    for (int i = 0; i < 1024; i++)
+    for (int i = 0; i < 128; i++)
         weft_buffer_append(&bomb, frame);
     weft_slice body = scratch_keep(&bomb);
-    server_add(f->server, (test_reply){.headers = "Content-Encoding: zstd",
+    server_add(f->server, (test_reply){.headers = scratch_printf("Content-Encoding: %s", row->name),
                                        .body = body.data,
                                        .body_length = body.length});
     fixture_set(f, set_max_response_bytes, 64 * WEFT_MIB);
-    start_measuring();
+    start_measuring(4 * WEFT_MIB);
     weft_call *call = fixture_call(f, "/");
     weft_response *response;
     assert_ok(weft_call_execute(call, &response));
@@ -123,10 +169,10 @@ static void a_compression_bomb_is_read_in_pieces_up_to_the_cap(void **state)
          (status = weft_source_read(weft_response_body(response), &piece)) == WEFT_OK;)
         measure();
     assert_status(status, WEFT_ERR_LIMIT);
-    assert_growth_within(4 * WEFT_MIB);
+    assert_other_calls_go_on(f);
+    assert_within_bound();
     weft_response_release(response);
     weft_call_release(call);
-    assert_other_calls_go_on(f);
 }
 
 static void drip(test_exchange *exchange, void *user)
@@ -144,10 +190,13 @@ static void a_drip_ends_at_the_call_timeout(void **state)
     server_add(f->server, (test_reply){.bytewise = true, .handler = drip});
     fixture_set(f, set_read_timeout, 0);
     fixture_set(f, set_call_timeout, 600000);
+    start_measuring(4 * WEFT_MIB);
     pending_call *pending = pending_execute(fixture_call(f, "/"));
     await_that(received_by(pending->call) == 100);
     assert_other_calls_go_on(f);
+    measure();
     assert_failure(pending_time_out(pending, f->client, 600000), WEFT_ERR_TIMEOUT);
+    assert_within_bound();
 }
 
 /* ---- Floods, from a server that reads nothing once it has the request */
@@ -157,7 +206,11 @@ typedef struct flood {
     weft_status result;
     const char *opening, *repeated; /* On HTTP/1.1. */
     test_frame frame;               /* On HTTP/2. */
-    bool after_head;
+    enum {
+        NO_HEAD,
+        OPEN_HEAD,
+        WHOLE_HEAD
+    } after;
 } flood;
 
 #define BYTES(text)                                                                                \
@@ -178,25 +231,38 @@ static const flood http2_floods[] = {
     {"SETTINGS", WEFT_ERR_PROTOCOL, .frame = {NGHTTP2_SETTINGS}},
     {"interim responses", WEFT_ERR_LIMIT,
      .frame = {NGHTTP2_HEADERS, NGHTTP2_FLAG_END_HEADERS, 1, BYTES("\010\003103")}},
+    {"headers", WEFT_ERR_LIMIT, .frame = {NGHTTP2_CONTINUATION, 0, 1, BYTES("\0\001a\001b")},
+     .after = OPEN_HEAD},
+    {"empty CONTINUATION", WEFT_ERR_LIMIT, .frame = {NGHTTP2_CONTINUATION, 0, 1},
+     .after = OPEN_HEAD},
     {"PUSH_PROMISE", WEFT_ERR_PROTOCOL,
      .frame = {NGHTTP2_PUSH_PROMISE, NGHTTP2_FLAG_END_HEADERS, 1, BYTES("\0\0\0\0")}},
-    {"empty DATA", WEFT_ERR_TIMEOUT, .frame = {NGHTTP2_DATA, 0, 1}, .after_head = true},
+    {"empty DATA", WEFT_ERR_TIMEOUT, .frame = {NGHTTP2_DATA, 0, 1}, .after = WHOLE_HEAD},
     {"unknown frames", WEFT_ERR_TIMEOUT, .frame = {0xee}},
 };
 
-static weft_slice flood_bytes;
+static weft_slice opening, wave;
 static _Atomic bool flood_over;
 
-static weft_slice compose(const flood *row)
+static weft_slice compose_opening(const flood *row)
+{
+    if (row->opening)
+        return weft_str(row->opening);
+    weft_buffer bytes = {0};
+    weft_buffer_append(&bytes, frame_bytes((test_frame){.type = NGHTTP2_SETTINGS}));
+    test_frame head = frame_headers(1, 0, ":status: 200");
+    if (row->after == OPEN_HEAD)
+        head.flags = 0;
+    if (row->after != NO_HEAD)
+        weft_buffer_append(&bytes, frame_bytes(head));
+    return scratch_keep(&bytes);
+}
+
+static weft_slice compose_wave(const flood *row)
 {
     weft_buffer bytes = {0};
-    weft_buffer_append(&bytes, row->opening ? weft_str(row->opening)
-                                            : frame_bytes((test_frame){.type = NGHTTP2_SETTINGS}));
-    if (row->after_head)
-        weft_buffer_append(&bytes, frame_bytes(frame_headers(1, 0, ":status: 200")));
     weft_slice unit = row->repeated ? weft_str(row->repeated) : frame_bytes(row->frame);
-    size_t length = row->opening ? WEFT_MIB : FLOOD_BYTES;
-    for (uint32_t promised = 2; weft_buffer_length(&bytes) < length; promised += 2) {
+    for (uint32_t promised = 2; weft_buffer_length(&bytes) < 64 * WEFT_KIB; promised += 2) {
         REQUIRE(weft_buffer_append(&bytes, unit));
         if (row->frame.type == NGHTTP2_PUSH_PROMISE)
             memcpy(bytes.memory + bytes.end - 4, &(uint32_t){htobe32(promised)}, 4);
@@ -216,12 +282,16 @@ static void await_request(test_wire *wire, bool http2)
         wire_read_exactly(wire, (uint8_t)header.data[2]);
 }
 
-static void pour(test_wire *wire, void *f)
+/* A flood that must be refused goes far past the cap. One that is only ignored is read in full. */
+static void pour(test_wire *wire, void *user)
 {
-    await_request(wire, ((fixture *)f)->http2);
-    for (weft_slice rest = flood_bytes;
-         rest.length > 0 && wire_write(wire, weft_slice_take(&rest, 64 * WEFT_KIB));)
-        continue;
+    const fixture *f = user;
+    const flood *row = f->row;
+    size_t length = (row->result == WEFT_ERR_TIMEOUT ? 8 : 256) * WEFT_MIB;
+    await_request(wire, f->http2);
+    wire_write(wire, opening);
+    for (size_t sent = 0; sent < length && wire_write(wire, wave);)
+        sent += wave.length;
     flood_over = true;
     wire_await_gate(wire, 1);
 }
@@ -230,28 +300,35 @@ static void a_flood_fails_its_call_alone(void **state)
 {
     fixture *f = *state;
     const flood *row = f->row;
-    flood_bytes = compose(row);
+    opening = compose_opening(row);
+    wave = compose_wave(row);
     flood_over = false;
     fixture_serve(f, (server_options){.serve = pour, .user = f});
-    start_measuring();
+    start_measuring(4 * WEFT_MIB);
     pending_call *pending = pending_execute(fixture_call(f, "/"));
     await_that((measure(), flood_over || pending->done));
-    assert_growth_within(4 * WEFT_MIB);
     assert_other_calls_go_on(f);
     assert_failure(row->result == WEFT_ERR_TIMEOUT ? pending_time_out(pending, f->client, 60000)
                                                    : pending_finish(pending),
                    row->result);
+    assert_within_bound();
 }
 
 int main(void)
 {
+    REQUIRE(getrlimit(RLIMIT_DATA, &usual_memory) == 0 && getrlimit(RLIMIT_CPU, &usual_time) == 0);
+    /* Stacks count against the cap in full, and would hide more than a case may take. */
+    pthread_attr_t small;
+    REQUIRE(is_sanitized() || (pthread_attr_init(&small) == 0 &&
+                               pthread_attr_setstacksize(&small, THREAD_STACK) == 0 &&
+                               pthread_setattr_default_np(&small) == 0));
     const struct CMUnitTest tests[] = {
         OVER_HTTP2(a_slow_reader_holds_one_window),
         OVER_HTTP2(a_thousand_unread_streams_share_a_budget),
-        OVER_BOTH(a_compression_bomb_is_read_in_pieces_up_to_the_cap),
         OVER_BOTH(a_drip_ends_at_the_call_timeout),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) +
+           RUN_ROWS_OVER_BOTH(bombs, a_compression_bomb_is_read_in_pieces_up_to_the_cap) +
            RUN_ROWS(http1_floods, a_flood_fails_its_call_alone, .http2 = false) +
            RUN_ROWS(http2_floods, a_flood_fails_its_call_alone, .http2 = true);
 }

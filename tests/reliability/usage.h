@@ -11,9 +11,14 @@
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 __attribute__((weak)) size_t __sanitizer_get_current_allocated_bytes(void);
 
+static inline bool is_sanitized(void)
+{
+    return __sanitizer_get_current_allocated_bytes != NULL;
+}
+
 static inline size_t heap_bytes(void)
 {
-    if (__sanitizer_get_current_allocated_bytes)
+    if (is_sanitized())
         return __sanitizer_get_current_allocated_bytes();
     struct mallinfo2 heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
