@@ -173,6 +173,15 @@ static void a_decoded_body_keeps_its_trailers_and_its_connection(void **state)
     assert_int_equal(fixture_get(f, "/").connection, 1);
 }
 
+static void only_if_cached_without_a_cache_is_a_504(void **state)
+{
+    fixture *f = *state;
+    weft_request_builder *builder =
+        fixture_request(f, "GET", "/", "Cache-Control: only-if-cached", NULL);
+    assert_answer(perform(f->client, builder), 504, "");
+    assert_int_equal(server_count(f->server, SERVER_CONNECTIONS), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -182,6 +191,7 @@ int main(void)
         OVER_BOTH(the_body_decides_its_type_and_framing),
         OVER_BOTH(the_callers_own_accept_encoding_leaves_the_bytes_alone),
         OVER_BOTH(an_unknown_coding_passes_through_and_five_are_refused),
+        OVER_HTTP1(only_if_cached_without_a_cache_is_a_504),
         OVER_BOTH(the_cap_counts_decoded_bytes),
         OVER_BOTH(a_decoded_body_keeps_its_trailers_and_its_connection),
     };

@@ -138,6 +138,33 @@ static void an_application_interceptor_may_short_circuit(void **state)
     weft_call_release(call);
 }
 
+static void strip_headers(weft_chain *chain, void *user)
+{
+    (void)user;
+    weft_request_builder *down = weft_request_builder_new(weft_chain_request(chain));
+    weft_request_builder_clear_headers(down);
+    weft_request *request = request_build(down);
+    weft_response *response = proceed(chain, request);
+    weft_request_release(request);
+    REQUIRE(response);
+    weft_response_builder *up = weft_response_builder_new(response);
+    weft_response_builder_clear_headers(up);
+    finish(chain, response_build(up));
+    weft_response_release(response);
+}
+
+static void an_interceptor_may_clear_the_headers_both_ways(void **state)
+{
+    fixture *f = *state;
+    fixture_set(f, add_interceptor, strip_headers, NULL, NULL);
+    server_add(f->server, (test_reply){.headers = "Server: secret", .body = "kept"});
+    call_outcome outcome = perform(f->client, fixture_request(f, "GET", "/", "Accept: a/b", NULL));
+    assert_answer(outcome, 200, "kept");
+    assert_string_equal(outcome.headers, "");
+    weft_slice accept = recorded_header(server_request_head(f->server, 0), "Accept");
+    assert_false(weft_slice_equal(accept, WEFT_TEXT("a/b")));
+}
+
 static void try_three_times(weft_chain *chain, void *user)
 {
     (void)user;
@@ -311,6 +338,7 @@ int main(void)
         OVER_BOTH(the_chain_runs_in_order_and_returns_in_reverse),
         OVER_BOTH(each_kind_sees_its_own_side_of_the_built_in_stages),
         OVER_HTTP1(an_application_interceptor_may_short_circuit),
+        OVER_HTTP1(an_interceptor_may_clear_the_headers_both_ways),
         OVER_BOTH(an_application_interceptor_may_retry),
         OVER_BOTH(an_application_interceptor_may_rewrite_both_bodies),
         OVER_BOTH(a_network_interceptor_may_rewrite_both_bodies),

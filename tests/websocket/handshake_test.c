@@ -66,6 +66,31 @@ static void goes_through_interceptors_and_redirects_with_early_messages(void **s
     weft_websocket_release(socket);
 }
 
+static void start_afresh(weft_chain *chain, void *user)
+{
+    (void)user;
+    weft_request *old = weft_chain_request(chain);
+    size_t count;
+    const weft_header *headers = weft_request_headers(old, &count);
+    weft_request_builder *builder =
+        request_builder("GET", weft_url_text(weft_request_url(old)).data, NULL, NULL);
+    weft_request_builder_add_headers(builder, headers, count);
+    weft_request *request = request_build(builder);
+    weft_chain_forward(chain, request);
+    weft_request_release(request);
+}
+
+static void survives_an_interceptor_that_builds_the_request_afresh(void **state)
+{
+    fixture *f = *state;
+    fixture_set(f, add_interceptor, start_afresh, NULL, NULL);
+    peer_add(f->server, (peer_script){.echoes = true});
+    weft_websocket *socket = socket_open(f);
+    assert_ok(weft_websocket_send(socket, WEFT_MESSAGE_TEXT, WEFT_TEXT("still here")));
+    assert_string_equal(receive_text(socket), "still here");
+    weft_websocket_release(socket);
+}
+
 static void tunnels_through_a_proxy_and_is_heard_by_listeners(void **state)
 {
     fixture *f = *state;
@@ -209,6 +234,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         OVER_ALL(asks_for_an_upgrade_over_http_1_1),
         OVER_HTTP1(goes_through_interceptors_and_redirects_with_early_messages),
+        OVER_HTTP1(survives_an_interceptor_that_builds_the_request_afresh),
         OVER_HTTP1(tunnels_through_a_proxy_and_is_heard_by_listeners),
         OVER_HTTP1(a_refusal_keeps_its_response),
         OVER_HTTP1(a_failed_call_fails_the_socket),
