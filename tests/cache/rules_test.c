@@ -1,5 +1,6 @@
 /* The rules of RFC 9111, as scripts of requests. Each runs from memory, from disk, and over both.
  */
+#include "cache/freshness.h"
 #include "cache/harness.h"
 #include "http/syntax/date.h"
 
@@ -304,10 +305,22 @@ static void run_script(void **state)
     assert_int_equal(weft_cache_count(cache, WEFT_CACHE_DISK_FAULTS), 0);
 }
 
+/* After the clock was set far back, nobody can tell how old a response is. */
+static void a_response_from_the_future_is_not_fresh(void **state)
+{
+    (void)state;
+    weft_directives none = weft_directives_parse(&(weft_fields){0});
+    weft_freshness stored = {.directives = none, .received_at = 1000000, .lifetime = 3600000};
+    assert_int_equal(weft_freshness_judge(&stored, &none, 1000000 - 59000).status, WEFT_CACHE_HIT);
+    assert_int_equal(weft_freshness_judge(&stored, &none, 1000000 - 61000).status, WEFT_CACHE_MISS);
+}
+
 int main(void)
 {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_response_from_the_future_is_not_fresh)};
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
     memory_bytes = PLENTY;
-    int failed = RUN_ROWS(scripts, run_script, .http2 = false);
+    failed += RUN_ROWS(scripts, run_script, .http2 = false);
     on_disk = true;
     failed += RUN_ROWS(scripts, run_script, .http2 = true);
     memory_bytes = 0;

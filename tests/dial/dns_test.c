@@ -79,6 +79,19 @@ static void caches_an_answer_for_a_while(void **state)
     assert_int_equal(lookups, 2);
 }
 
+static void caches_no_more_than_1024_names(void **state)
+{
+    fixture *f = start(state, false);
+    for (int i = 0; i <= 1024; i++) {
+        assert_answer(get_at(f, scratch_printf("n%d.test", i)), 200, "");
+        drop_connections(f);
+    }
+    assert_answer(get_at(f, "n1024.test"), 200, "");
+    assert_int_equal(lookups, 1025);
+    assert_answer(get_at(f, "n0.test"), 200, "");
+    assert_int_equal(lookups, 1026);
+}
+
 static void forgets_an_answer_that_led_nowhere(void **state)
 {
     fixture *f = start(state, false);
@@ -306,6 +319,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         OVER_HTTP1(caches_an_answer_for_a_while),
+        OVER_HTTP1(caches_no_more_than_1024_names),
         OVER_HTTP1(forgets_an_answer_that_led_nowhere),
         OVER_HTTP1(reports_a_missing_name_and_asks_again),
         OVER_HTTP1(shares_a_lookup_in_flight),
