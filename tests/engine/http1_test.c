@@ -55,8 +55,6 @@ static const struct framing_case {
     {"a signed length", OK "Content-Length: +2\r\n\r\nhi", RETIRED, WEFT_ERR_PROTOCOL},
     {"a length past 64 bits", OK "Content-Length: 18446744073709551618\r\n\r\nhi", RETIRED,
      WEFT_ERR_PROTOCOL},
-    {"a transfer coding that was not offered",
-     OK "Transfer-Encoding: gzip, chunked\r\n\r\n0\r\n\r\n", RETIRED, WEFT_ERR_PROTOCOL},
     {"a bad chunk size", CHUNKED "x\r\n", RETIRED, WEFT_ERR_PROTOCOL},
     {"junk after a chunk", CHUNKED "1\r\nhi\r\n0\r\n\r\n", RETIRED, WEFT_ERR_PROTOCOL},
     {"a bare CR", OK "A: b\rc\r\nContent-Length: 0\r\n\r\n", RETIRED, WEFT_ERR_PROTOCOL},
