@@ -191,11 +191,19 @@ func TestAJarsCookiesJoinTheRequestsOwnOnce(t *testing.T) {
 	})
 }
 
-func TestAnInterceptorRewritesARevalidationThatNoCallerAwaits(t *testing.T) {
+func TestAnInterceptedRevalidationOutlastsTheCallThatCausedIt(t *testing.T) {
 	var version atomic.Int32
+	reached, resume := make(chan bool), make(chan bool)
 	f := serve(t, 1, func(w http.ResponseWriter, r *http.Request) {
+		number := version.Add(1)
+		if number == 2 {
+			close(reached)
+			<-resume
+		} else if number > 2 {
+			w.WriteHeader(500) // Which leaves what is stored.
+		}
 		w.Header().Set("Cache-Control", "max-age=0, stale-while-revalidate=3600")
-		fmt.Fprint(w, version.Add(1))
+		fmt.Fprint(w, number)
 	}, weft.UseCache(must(weft.OpenCache(weft.CacheOptions{}))),
 		weft.InterceptNetwork(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
 			response, err := next.RoundTrip(r)
@@ -205,11 +213,20 @@ func TestAnInterceptorRewritesARevalidationThatNoCallerAwaits(t *testing.T) {
 			return response, err
 		}))
 	f.equal(f.content(f.get("/")), "v1")
+
+	lingering := f.with(weft.Intercept(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
+		defer func() { <-reached }()
+		return next.RoundTrip(r)
+	}))
+	ctx, cancel := context.WithCancel(f.Context())
+	content := f.content(lingering.do(f.request("GET", "/", nil).WithContext(ctx)))
+	cancel()
+	close(resume)
 	f.eventually(func() bool {
-		content := f.content(f.get("/"))
-		f.equal(content[0], byte('v'))
+		content = f.content(f.get("/"))
 		return content != "v1"
 	})
+	f.equal(content, "v2")
 }
 
 func TestAnInterceptorPassesOnAStrayPercentButNotLate(t *testing.T) {

@@ -14,7 +14,8 @@ import (
 // An Interceptor stands between a call and the rest of the chain, which is next. It runs on a
 // goroutine of its own, with the caller's context, and may block. The request is its own copy, to
 // change freely. It closes the body of any response that it does not return. Its error, or its
-// panic, fails the call.
+// panic, fails the call. For the cache's revalidations, which have no caller, the context is
+// [context.Background].
 type Interceptor func(request *http.Request, next http.RoundTripper) (*http.Response, error)
 
 // Intercept adds an application interceptor, after those added before. It runs once per call, cache
@@ -38,7 +39,12 @@ func (c *config) addInterceptor(interceptor Interceptor) tag {
 	t.tracksTrips = true
 	return c.addHook(func(e C.weft_event) {
 		handle := (*C.weft_chain)(e.handle)
-		trip, made := t.tripOf(C.weft_call_request(C.weft_chain_call(handle)))
+		call := C.weft_chain_call(handle)
+		trip, made := t.tripOf(C.weft_call_request(call))
+		// A revalidation in the background has its request from a call that it must outlast.
+		if trip.call != nil && trip.call != call {
+			trip, made = t.tripOf(nil)
+		}
 		go (&chain{trip: trip, ownsTrip: made, handle: handle}).run(interceptor)
 	})
 }

@@ -18,6 +18,7 @@ type trip struct {
 	ctx       context.Context
 	options   *CallOptions // May be nil.
 	id        tag          // 0 unless hooks can find the trip.
+	call      *C.weft_call // Only for hooks to compare. nil for a WebSocket or an event source.
 	upgrade   *sink        // The way to the server after a 101.
 
 	mu      sync.Mutex
@@ -79,6 +80,7 @@ func (t *trip) start(request *http.Request, tag tag) (*C.weft_call, error) {
 	if err := statusError(C.weft_call_new(client, built, &call)); err != nil {
 		return nil, err
 	}
+	t.call = call
 	return call, pump.submit(call, tag)
 }
 
