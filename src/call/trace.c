@@ -20,7 +20,6 @@ void weft_trace_init(weft_trace *trace, weft_loop *loop, weft_call *call,
     trace->loop = loop;
     trace->call = call;
     trace->listeners = listeners && listeners->count > 0 ? listeners : NULL;
-    trace->attempt = trace->attempts = &trace->first_attempt;
     weft_list_init(&trace->notices);
 }
 
@@ -29,22 +28,18 @@ void weft_trace_free(weft_trace *trace)
     for (uint32_t i = 0; i < trace->attempt_count; i++)
         weft_url_release(trace->attempts[i].url);
     weft_error_release(trace->failure);
-    if (trace->attempts != &trace->first_attempt)
-        free(trace->attempts);
+    free(trace->attempts);
 }
 
 /* The array doubles whenever its count reaches a power of two. */
 static bool make_room(weft_trace *trace)
 {
     uint32_t count = trace->attempt_count;
-    if (count == 0 || (count & (count - 1)) != 0)
+    if ((count & (count - 1)) != 0)
         return true;
-    weft_attempt *attempts =
-        realloc(count == 1 ? NULL : trace->attempts, sizeof *attempts * count * 2);
+    weft_attempt *attempts = realloc(trace->attempts, sizeof *attempts * WEFT_MAX(count * 2, 1));
     if (!attempts)
         return false;
-    if (count == 1)
-        attempts[0] = trace->first_attempt;
     trace->attempts = attempts;
     return true;
 }
@@ -69,5 +64,6 @@ void weft_trace_note_failure(weft_trace *trace, weft_error *error)
         return;
     weft_error_release(trace->failure);
     trace->failure = weft_error_retain(error);
-    trace->attempt->failure = weft_error_kind(error);
+    if (trace->attempt)
+        trace->attempt->failure = weft_error_kind(error);
 }

@@ -24,10 +24,9 @@ typedef struct weft_trace {
     bool starved;        /* The request waits for the user to write more of its body. */
     weft_error *failure; /* The current attempt's, also after the response was delivered. */
 
-    weft_attempt *attempt; /* The current one. Before the first, a blank that nobody will see. */
+    weft_attempt *attempt; /* The current one. NULL before the first, so a call in line is small. */
     weft_attempt *attempts;
     uint32_t attempt_count;
-    weft_attempt first_attempt;
 
     bool delivering, concluded;
     weft_list notices; /* Waiting for C listeners. */

@@ -134,9 +134,14 @@ weft_call *weft_call_create_child(weft_call *parent, uint16_t stage, weft_reques
 weft_call *weft_call_create_background(weft_call *origin, weft_request *request)
 {
     weft_call *call = create_below(origin, origin->stage, request);
-    if (call)
-        call->trace.listeners = NULL;
-    return call;
+    if (!call)
+        return NULL;
+    call->trace.listeners = NULL;
+    /* It starts below the stage that opens attempts. */
+    if (weft_trace_begin_attempt(&call->trace, WEFT_ATTEMPT_FIRST, request->url))
+        return call;
+    weft_call_release(call);
+    return NULL;
 }
 
 weft_call *weft_call_retain(weft_call *call)

@@ -35,17 +35,18 @@ static void on_request(weft_call *call, const weft_stage *stage)
     if (call->root->ticket.state == WEFT_TICKET_LENT &&
         !call->config->admission->reclaim(call->root, call))
         return;
-    lease->address = weft_call_address(call, call->current->url);
+    weft_address address = weft_call_address(call, call->current->url);
     lease->on_done = on_acquired;
     /* Idle connections die together, as when a server restarts, so the last retry gets a new one.
      */
     if (call->follow_up.retries == WEFT_MAX_RETRIES &&
         call->scope.trace->attempt->reason == WEFT_ATTEMPT_RETRY)
-        weft_pool_evict_idle(call->config->pool, &lease->address);
+        weft_pool_evict_idle(call->config->pool, &address);
     /* A request that cannot be sent twice is worth a system call to find a closed socket first. */
     bool cautious = !weft_request_is_idempotent(call->current) ||
                     (call->current->body && call->current->body->one_shot);
-    weft_status status = weft_pool_acquire(call->config->pool, lease, &call->scope, cautious);
+    weft_status status =
+        weft_pool_acquire(call->config->pool, lease, &address, &call->scope, cautious);
     if (status != WEFT_AGAIN)
         on_acquired(lease, status == WEFT_OK ? NULL : weft_error_nomem());
 }

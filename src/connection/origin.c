@@ -9,11 +9,23 @@ enum {
 #define STREAM_PATIENCE (100 * WEFT_MILLISECOND)
 #define REDIAL_PAUSE WEFT_SECOND
 
-typedef struct weft_origin_dial {
+/* In its origin's line. */
+typedef struct waiting_call {
+    weft_link link;
+    weft_lease *lease;
+    weft_scope *scope;
+    weft_activity activity;
+    weft_origin *origin;
+    weft_dial_plan plan;
+    bool cautious;
+    struct origin_dial *dial; /* The one that reports its progress to this call. */
+} waiting_call;
+
+typedef struct origin_dial {
     weft_link link;
     weft_origin *origin;
     weft_dial *dial;
-    weft_lease *sponsor; /* The call that hears of its progress. NULL if that has left. */
+    waiting_call *sponsor; /* The call that hears of its progress. NULL if that has left. */
     uint32_t connect_timeout;
     bool unwanted;             /* Its sponsor was aborted. */
     bool selecting, resolving; /* With `connecting`, the spans that the sponsor has seen start. */
@@ -54,9 +66,9 @@ static bool may_multiplex(const weft_origin *origin)
     return plan->url->secure || plan->protocols == WEFT_PROTOCOLS_HTTP_2_PRIOR_KNOWLEDGE;
 }
 
-static weft_lease *lease_at(weft_link *link)
+static waiting_call *waiter_at(weft_link *link)
 {
-    return WEFT_OWNER(link, weft_lease, link);
+    return WEFT_OWNER(link, waiting_call, link);
 }
 
 /* ---- Leaving the line */
@@ -75,44 +87,50 @@ static void part_with_sponsor(origin_dial *dial, weft_trace *trace)
     dial->sponsor = NULL;
 }
 
-static void leave_line(weft_lease *lease)
+/* Frees the waiter, and gives its lease. */
+static weft_lease *leave_line(waiting_call *waiter)
 {
-    weft_link_remove(&lease->link);
-    lease->origin->waiter_count--;
-    if (lease->dial)
-        part_with_sponsor(lease->dial, lease->scope->trace);
-    weft_activity_leave(&lease->activity);
-    weft_origin_review(lease->origin);
+    weft_lease *lease = waiter->lease;
+    weft_link_remove(&waiter->link);
+    waiter->origin->waiter_count--;
+    if (waiter->dial)
+        part_with_sponsor(waiter->dial, waiter->scope->trace);
+    weft_activity_leave(&waiter->activity);
+    weft_origin_review(waiter->origin);
+    free(waiter);
+    return lease;
 }
 
-static void hand_over(weft_lease *lease, weft_connection *connection, weft_acquisition acquisition)
+static void hand_over(weft_lease *lease, weft_scope *scope, weft_connection *connection,
+                      weft_acquisition acquisition)
 {
     weft_pool_reserve(connection);
     lease->connection = connection;
-    lease->scope->trace->attempt->acquisition = acquisition;
+    scope->trace->attempt->acquisition = acquisition;
 }
 
-static void grant(weft_lease *lease, weft_connection *connection, weft_acquisition acquisition)
+static void grant(waiting_call *waiter, weft_connection *connection, weft_acquisition acquisition)
 {
-    lease->origin->served_at = connection->loop->now;
-    leave_line(lease);
-    hand_over(lease, connection, acquisition);
+    weft_scope *scope = waiter->scope;
+    waiter->origin->served_at = connection->loop->now;
+    weft_lease *lease = leave_line(waiter);
+    hand_over(lease, scope, connection, acquisition);
     lease->on_done(lease, NULL);
 }
 
 /* Takes `error`. */
-static void deny(weft_lease *lease, weft_error *error)
+static void deny(waiting_call *waiter, weft_error *error)
 {
-    leave_line(lease);
+    weft_lease *lease = leave_line(waiter);
     lease->on_done(lease, error);
 }
 
 static void on_abort(weft_activity *activity, weft_error *error)
 {
-    weft_lease *lease = WEFT_OWNER(activity, weft_lease, activity);
-    if (lease->dial)
-        lease->dial->unwanted = true;
-    deny(lease, weft_error_retain(error));
+    waiting_call *waiter = WEFT_OWNER(activity, waiting_call, activity);
+    if (waiter->dial)
+        waiter->dial->unwanted = true;
+    deny(waiter, weft_error_retain(error));
 }
 
 /* ---- Dialling */
@@ -177,13 +195,13 @@ static void share_failure(weft_origin *origin, weft_error *error, uint32_t conne
     weft_list line;
     weft_list_move(&line, &origin->waiters);
     for (weft_link *link; (link = weft_list_first(&line));) {
-        uint32_t own = lease_at(link)->address.plan.connect_timeout;
+        uint32_t own = waiter_at(link)->plan.connect_timeout;
         if (error->kind == WEFT_ERR_TIMEOUT && connect_timeout > 0 &&
             (own == 0 || own > connect_timeout)) {
             weft_link_remove(link);
             weft_list_append(&origin->waiters, link);
         } else {
-            deny(lease_at(link), weft_error_retain(error));
+            deny(waiter_at(link), weft_error_retain(error));
         }
     }
 }
@@ -193,7 +211,7 @@ static void on_dialed(void *context, weft_transport *transport, weft_route *rout
 {
     origin_dial *dial = context;
     weft_origin *origin = dial->origin;
-    weft_lease *sponsor = dial->sponsor;
+    waiting_call *sponsor = dial->sponsor;
     uint32_t connect_timeout = dial->connect_timeout;
     weft_connection *connection = error ? NULL : weft_pool_add(origin, transport, route);
     forget_dial(dial);
@@ -213,7 +231,7 @@ static void on_dialed(void *context, weft_transport *transport, weft_route *rout
     weft_error_release(error);
 }
 
-static bool start_dial(weft_origin *origin, const weft_dial_plan *plan, weft_lease *sponsor)
+static bool start_dial(weft_origin *origin, const weft_dial_plan *plan, waiting_call *sponsor)
 {
     static const weft_dial_listener listener = {on_progress, sponsor_of, on_address, on_dialed};
     origin_dial *dial = malloc(sizeof *dial);
@@ -239,11 +257,11 @@ static bool below_cap(const weft_origin *origin)
     return cap == 0 || origin->connection_count + origin->dial_count < cap;
 }
 
-static bool dial_for(weft_lease *lease)
+static bool dial_for(waiting_call *waiter)
 {
-    bool started = start_dial(lease->origin, &lease->address.plan, lease);
+    bool started = start_dial(waiter->origin, &waiter->plan, waiter);
     if (!started)
-        deny(lease, weft_error_nomem());
+        deny(waiter, weft_error_nomem());
     return started;
 }
 
@@ -262,7 +280,7 @@ static void dial_one_for_all(weft_origin *origin)
     if (full && loop->now < origin->served_at + STREAM_PATIENCE)
         weft_timer_set(loop, &origin->patience, origin->served_at + STREAM_PATIENCE);
     else
-        dial_for(lease_at(weft_list_first(&origin->waiters)));
+        dial_for(waiter_at(weft_list_first(&origin->waiters)));
 }
 
 static void dial_one_for_each(weft_origin *origin)
@@ -274,7 +292,7 @@ static void dial_one_for_each(weft_origin *origin)
          link != ends && origin->dial_count + origin->pending_count < origin->waiter_count &&
          below_cap(origin);
          link = oldest_first ? link->next : link->previous)
-        if (!lease_at(link)->dial && !dial_for(lease_at(link)))
+        if (!waiter_at(link)->dial && !dial_for(waiter_at(link)))
             return;
 }
 
@@ -293,10 +311,10 @@ static void serve(weft_task *task)
 {
     weft_origin *origin = WEFT_OWNER(task, weft_origin, serve);
     for (weft_link *link; (link = weft_list_first(&origin->waiters));) {
-        weft_connection *connection = weft_pool_find(origin, lease_at(link)->cautious);
+        weft_connection *connection = weft_pool_find(origin, waiter_at(link)->cautious);
         if (!connection)
             break;
-        grant(lease_at(link), connection, WEFT_ACQUIRED_WAITED);
+        grant(waiter_at(link), connection, WEFT_ACQUIRED_WAITED);
     }
     weft_timer_stop(origin->pool->loop, &origin->patience);
     cancel_unwanted_dials(origin);
@@ -347,27 +365,33 @@ void weft_origin_free(weft_origin *origin)
     free(origin);
 }
 
-weft_status weft_pool_acquire(weft_pool *pool, weft_lease *lease, weft_scope *scope, bool cautious)
+weft_status weft_pool_acquire(weft_pool *pool, weft_lease *lease, const weft_address *address,
+                              weft_scope *scope, bool cautious)
 {
-    weft_origin *origin = weft_origin_obtain(pool, &lease->address);
+    weft_origin *origin = weft_origin_obtain(pool, address);
     if (!origin)
         return WEFT_ERR_NOMEM;
-    lease->scope = scope;
     weft_connection *connection =
         origin->waiter_count == 0 ? weft_pool_find(origin, cautious) : NULL;
     if (connection) {
-        hand_over(lease, connection, WEFT_ACQUIRED_POOLED);
+        hand_over(lease, scope, connection, WEFT_ACQUIRED_POOLED);
         return WEFT_OK;
     }
-    lease->origin = origin;
-    lease->cautious = cautious;
-    lease->activity.abort = on_abort;
-    weft_scope_join(scope, &lease->activity);
+    weft_origin_review(origin);
+    waiting_call *waiter = malloc(sizeof *waiter);
+    if (!waiter)
+        return WEFT_ERR_NOMEM;
+    *waiter = (waiting_call){.lease = lease,
+                             .scope = scope,
+                             .activity.abort = on_abort,
+                             .origin = origin,
+                             .plan = address->plan,
+                             .cautious = cautious};
+    weft_scope_join(scope, &waiter->activity);
     scope->trace->phase = WEFT_PHASE_POOL;
     if (origin->waiter_count++ == 0)
         origin->served_at = WEFT_MAX(origin->served_at, pool->loop->now);
-    weft_list_append(&origin->waiters, &lease->link);
-    weft_origin_review(origin);
+    weft_list_append(&origin->waiters, &waiter->link);
     return WEFT_AGAIN;
 }
 

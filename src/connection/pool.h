@@ -14,16 +14,9 @@ typedef struct weft_address {
     uint32_t ping_interval;
 } weft_address;
 
-/* A call's wait for a connection, and then its right to one exchange there. */
+/* A call's right to one exchange on a connection. */
 typedef struct weft_lease {
     weft_connection *connection; /* Once granted, until used or given back. */
-    weft_scope *scope;
-    weft_activity activity;
-    weft_link link;
-    weft_origin *origin;
-    weft_address address;
-    bool cautious;
-    struct weft_origin_dial *dial; /* The one that reports its progress to this call. */
     /* After a wait: with the connection set, or with an error that it takes. */
     void (*on_done)(struct weft_lease *lease, weft_error *error);
 } weft_lease;
@@ -41,11 +34,12 @@ weft_pool *weft_pool_new(weft_loop *loop, weft_pool_listener listener);
 void weft_pool_free(weft_pool *pool);
 
 /*
- * Set the lease's `address` and `on_done` first. Returns WEFT_OK with a connection, WEFT_AGAIN if
+ * Set the lease's `on_done` first. Returns WEFT_OK with a connection, WEFT_AGAIN if
  * `on_done` will run, or WEFT_ERR_NOMEM. `cautious` checks an idle socket however recently it was
  * polled.
  */
-weft_status weft_pool_acquire(weft_pool *pool, weft_lease *lease, weft_scope *scope, bool cautious);
+weft_status weft_pool_acquire(weft_pool *pool, weft_lease *lease, const weft_address *address,
+                              weft_scope *scope, bool cautious);
 
 /* Gives back a connection that was granted and not used. */
 void weft_lease_return(weft_lease *lease);

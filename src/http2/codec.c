@@ -4,7 +4,7 @@
 #include "http2/session.h"
 
 /* Credit cannot be taken back, so a stream starts small and widens once it is known to be read. */
-#define WIDEST_WINDOW (16 * WEFT_MIB)
+#define WIDEST_WINDOW (17 * WEFT_MIB) /* So that 16 stay open while a step of credit gathers. */
 #define WINDOW_BUDGET (64 * WEFT_MIB)
 
 /* Streams bound the memory. The connection's window only has to stay out of their way. */
@@ -85,7 +85,7 @@ static void return_credit(weft_http2 *self, const weft_exchange *exchange)
     int64_t taken =
         nghttp2_session_get_stream_effective_recv_data_length(self->session, exchange->stream_id) -
         (int64_t)weft_pipe_unread(&exchange->pipe);
-    if (taken >= (int64_t)(NGHTTP2_INITIAL_WINDOW_SIZE / 4 + exchange->extra_window / 32) &&
+    if (taken >= (int64_t)(NGHTTP2_INITIAL_WINDOW_SIZE / 4 + exchange->extra_window / 20) &&
         nghttp2_submit_window_update(self->session, NGHTTP2_FLAG_NONE, exchange->stream_id,
                                      (int32_t)taken) != 0)
         self->out_of_memory = true;
