@@ -34,6 +34,7 @@ static const char schema[] =
  */
 static const char settings[] = "PRAGMA synchronous = OFF;"
                                "PRAGMA mmap_size = 0;"
+                               "PRAGMA secure_delete = FAST;"
                                "PRAGMA temp_store = MEMORY;"
                                "PRAGMA cell_size_check = ON;";
 
@@ -70,7 +71,8 @@ static bool fail(weft_index *index, weft_index_failure failure, const char *caus
     return false;
 }
 
-/* Damage has many faces, such as a bad schema or a broken constraint, so it is the default. */
+/* Damage has many faces, such as a bad schema or a header that says read-only, so it is the
+ * default. */
 static bool check(weft_index *index, int code)
 {
     switch (code & 0xff) {
@@ -79,7 +81,9 @@ static bool check(weft_index *index, int code)
     case SQLITE_DONE:
         return true;
     case SQLITE_BUSY:
-    case SQLITE_PROTOCOL:
+    case SQLITE_LOCKED:
+    case SQLITE_PERM:
+    case SQLITE_TOOBIG:
     case SQLITE_NOMEM:
     case SQLITE_IOERR:
     case SQLITE_FULL:

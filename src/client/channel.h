@@ -65,7 +65,10 @@ weft_error *weft_channel_start(weft_channel *channel, weft_request *request, boo
 /* Makes the response's body the stream. */
 void weft_channel_accept(weft_channel *channel);
 
-/* Without the lock, by one thread at a time. As weft_source_pull(), and never blocks. */
+/*
+ * As weft_source_pull(), and never blocks. By one thread at a time, and without the lock unless the
+ * stream is brief under it.
+ */
 weft_status weft_channel_pull(weft_channel *channel, weft_slice *piece);
 
 /* Stops the call, and makes pulls fail, with `error`, which is borrowed. */

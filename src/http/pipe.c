@@ -119,7 +119,7 @@ void weft_pipe_init(weft_pipe *pipe, const weft_pipe_ops *ops, weft_loop *loop, 
     atomic_init(&pipe->ends, 2);
     weft_list_init(&pipe->backlog);
     pipe->ops = ops;
-    pipe->loop = weft_loop_retain(loop);
+    pipe->source.brief_under = pipe->loop = weft_loop_retain(loop);
 }
 
 void weft_pipe_release(weft_pipe *pipe)

@@ -5,6 +5,7 @@ typedef struct weft_feed {
     weft_refs refs; /* The upload, a job that is pulling, and an armed waker. */
     weft_loop *loop;
     weft_job job;
+    weft_task task; /* In place of the job, for a source that can be pulled under the lock. */
     weft_wait wait;
     weft_waker waker;
 
@@ -37,7 +38,10 @@ static void start_pull(weft_feed *feed)
     feed->pulling = true;
     feed->parked = feed->woken = false;
     weft_refs_add(&feed->refs);
-    weft_defer(&feed->job);
+    if (feed->source && feed->source->brief_under == feed->loop)
+        weft_loop_post(feed->loop, &feed->task);
+    else
+        weft_defer(&feed->job);
 }
 
 static void on_woken(weft_waker *waker)
@@ -92,6 +96,11 @@ static void pull(weft_job *job)
     release_feed(feed);
 }
 
+static void pull_under_lock(weft_task *task)
+{
+    pull(&WEFT_OWNER(task, weft_feed, task)->job);
+}
+
 void weft_upload_init(weft_upload *upload, weft_loop *loop, weft_body *body,
                       void (*on_ready)(weft_upload *upload, bool waited))
 {
@@ -109,6 +118,7 @@ static bool open_feed(weft_upload *upload)
         *feed = (weft_feed){.refs = 1,
                             .loop = weft_loop_retain(upload->loop),
                             .job.run = pull,
+                            .task.run = pull_under_lock,
                             .wait.arm = arm,
                             .waker = {upload->loop, on_woken},
                             .body = weft_body_retain(upload->body),

@@ -7,6 +7,8 @@
 #include "websocket/websocket.h"
 
 #define PATROL_INTERVAL (50 * WEFT_MILLISECOND)
+/* Less work than this costs no more than letting go of the lock for it. */
+#define BRIEF_BYTES (4 * WEFT_KIB)
 #define READ_AHEAD_BYTES WEFT_MIB
 /* The server may need us to read before it takes our close frame, or we can find its own. */
 #define CLOSING_READ_AHEAD_BYTES (16 * WEFT_MIB)
@@ -64,17 +66,8 @@ static bool read_fragment(weft_websocket *socket, weft_fragment *fragment)
     return false;
 }
 
-/* Lets go of the lock, and keeps the inbox for this thread. */
-static void claim(weft_websocket *socket)
-{
-    socket->inbox.busy = true;
-    socket->inbox.exhausted |= socket->ended;
-    weft_loop_unlock(socket->channel.loop);
-}
-
 static void hand_back(weft_websocket *socket)
 {
-    weft_loop_lock(socket->channel.loop);
     socket->inbox.busy = false;
     if (socket->ended)
         weft_channel_close(&socket->channel);
@@ -95,6 +88,7 @@ static void read_ahead(weft_job *job)
             reject(socket, &weft_violation_nomem);
         }
     }
+    weft_loop_lock(socket->channel.loop);
     hand_back(socket);
     weft_signal_raise(&inbox->readable, socket->channel.loop);
     weft_loop_unlock(socket->channel.loop);
@@ -161,22 +155,40 @@ static bool take_from_backlog(weft_buffer *backlog, weft_fragment *fragment)
     return true;
 }
 
-/* The kind of the message that is now whole, or 0. */
+/* The kind of the message that is now whole, or 0. Lets go of the lock for all but brief work. */
 static weft_message_kind assemble(weft_websocket *socket)
 {
     weft_inbox *inbox = &socket->inbox;
+    weft_loop *loop = socket->channel.loop;
+    weft_message_kind kind = 0;
     weft_fragment fragment;
-    while (take_from_backlog(&inbox->backlog, &fragment) || read_fragment(socket, &fragment)) {
+    size_t work = 0;
+    inbox->busy = true;
+    inbox->exhausted |= socket->ended;
+    const weft_source *stream = socket->channel.stream;
+    bool locked = !stream || stream->brief_under == loop;
+    if (!locked)
+        weft_loop_unlock(loop);
+    while (kind == 0 &&
+           (take_from_backlog(&inbox->backlog, &fragment) || read_fragment(socket, &fragment))) {
+        work += sizeof fragment + fragment.bytes.length;
+        if (locked && (fragment.compressed || work > BRIEF_BYTES)) {
+            weft_loop_unlock(loop);
+            locked = false;
+        }
         const weft_violation *violation =
             weft_message_add(&inbox->messages, &fragment, inbox->frames.max_message_bytes);
         if (violation) {
             weft_buffer_free(&inbox->backlog);
             reject(socket, violation);
         } else if (fragment.last) {
-            return (weft_message_kind)fragment.opcode;
+            kind = (weft_message_kind)fragment.opcode;
         }
     }
-    return 0;
+    if (!locked)
+        weft_loop_lock(loop);
+    hand_back(socket);
+    return kind;
 }
 
 static bool has_input(const weft_websocket *socket)
@@ -197,9 +209,7 @@ static weft_status await_message(weft_websocket *socket, weft_wait *wait, weft_m
         if (socket->canceled)
             return socket->channel.error->kind;
         if (!inbox->busy && has_input(socket)) {
-            claim(socket);
             *kind = assemble(socket);
-            hand_back(socket);
         } else if (!inbox->busy && socket->ended) {
             return socket->channel.error ? socket->channel.error->kind : WEFT_END;
         } else {

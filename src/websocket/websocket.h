@@ -8,7 +8,7 @@
 #include "websocket/outbox.h"
 
 /*
- * The incoming side. Whoever set `busy` owns the second group of fields, and uses it without the
+ * The incoming side. Whoever set `busy` owns the second group of fields, and may use it without the
  * lock: a thread in receive, or else the reading ahead that answers pings in the user's absence.
  */
 typedef struct weft_inbox {
