@@ -32,9 +32,11 @@ WEFT_API weft_sink *weft_sink_retain(weft_sink *sink);
 WEFT_API void weft_sink_release(weft_sink *sink);
 
 /**
- * Writes all of `bytes`. Blocks while 256 KiB wait to be sent.
- * Errors: WEFT_ERR_CANCELED if the body is no longer wanted, because the call ended or the server
- *   answered early; WEFT_ERR_BODY past the declared length; WEFT_ERR_STATE after the finish.
+ * Writes all of `bytes`. Blocks while 256 KiB wait to be sent. They leave at once, but from the
+ * third write of a burst with under 0.1 ms between writes they gather: until there are 32 KiB, a
+ * thread waits in weft, or about 20 ms have passed. Errors: WEFT_ERR_CANCELED if the body is no
+ * longer wanted, because the call ended or the server answered early; WEFT_ERR_BODY past the
+ * declared length; WEFT_ERR_STATE after the finish.
  */
 WEFT_API weft_status weft_sink_write(weft_sink *sink, weft_slice bytes);
 

@@ -562,13 +562,15 @@ void weft_exchange_on_data(weft_exchange *exchange, weft_slice data)
     if (data.length == 0)
         return;
     note_activity(exchange);
-    if (exchange->received == 0 && exchange->length > 0)
-        weft_buffer_reserve(&exchange->pipe.incoming,
-                            (size_t)WEFT_MIN((uint64_t)exchange->length, USUAL_WINDOW));
+    if (!exchange->pipe.incoming.memory && exchange->length > 0)
+        weft_buffer_reserve(
+            &exchange->pipe.incoming,
+            (size_t)WEFT_MIN((uint64_t)exchange->length - exchange->received, USUAL_WINDOW));
     if (!weft_pipe_write(&exchange->pipe, data)) {
         fail(exchange, weft_error_nomem());
         return;
     }
+    weft_pipe_wake_reader(&exchange->pipe);
     trace->bytes_received = exchange->received += data.length;
     if (trace->listeners) {
         if (exchange->received == data.length)

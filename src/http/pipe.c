@@ -140,7 +140,7 @@ void weft_pipe_release(weft_pipe *pipe)
 }
 
 /* A reader that was waiting has something to read, and may now leave it unread. */
-static void wake_reader(weft_pipe *pipe)
+void weft_pipe_wake_reader(weft_pipe *pipe)
 {
     if (!weft_signal_awaited(&pipe->readable))
         return;
@@ -169,7 +169,6 @@ bool weft_pipe_write(weft_pipe *pipe, weft_slice bytes)
     if (!make_room(pipe, bytes.length) || !weft_buffer_append(&pipe->incoming, bytes))
         return false;
     pipe->unread += bytes.length;
-    wake_reader(pipe);
     return true;
 }
 
@@ -181,7 +180,7 @@ void weft_pipe_end(weft_pipe *pipe, weft_error *failure)
     }
     pipe->failure = failure;
     atomic_store_explicit(&pipe->ended, true, memory_order_release);
-    wake_reader(pipe);
+    weft_pipe_wake_reader(pipe);
     pipe->trace = NULL;
     weft_activity_leave(&pipe->adoption);
 }

@@ -59,8 +59,9 @@ static inline size_t weft_pipe_unread(const weft_pipe *pipe)
     return weft_pipe_ended(pipe) ? 0 : pipe->unread;
 }
 
-/* False without memory. */
+/* False without memory. A reader that waits hears of the bytes only once it is woken. */
 bool weft_pipe_write(weft_pipe *pipe, weft_slice bytes);
+void weft_pipe_wake_reader(weft_pipe *pipe);
 
 /* Takes `failure`, which is NULL for a whole body. Does nothing more to a pipe that has ended. */
 void weft_pipe_end(weft_pipe *pipe, weft_error *failure);

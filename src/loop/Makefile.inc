@@ -1,3 +1,4 @@
+core_sources += src/loop/burst.h
 core_sources += src/loop/driver.c
 core_sources += src/loop/driver.h
 core_sources += src/loop/keeper.c

@@ -4,9 +4,6 @@
 /* Small frames share a batch of up to this size, so a pong waits for little more than one frame. */
 #define MAX_SHARED_BATCH (64 * WEFT_KIB)
 #define MAX_URGENT_BYTES (64 * WEFT_KIB)
-#define MAX_STREAK_GAP (WEFT_MILLISECOND / 10)
-#define MAX_BURST_GAP WEFT_MILLISECOND
-#define PROMPT_MESSAGES 2
 
 void weft_batch_free(weft_batch *batch)
 {
@@ -181,25 +178,10 @@ static bool join_last_batch(weft_outbox *outbox, weft_slice frames)
            weft_buffer_append(last, frames);
 }
 
-void weft_outbox_note_answer(weft_outbox *outbox)
-{
-    if (outbox->streak > 0)
-        outbox->expects_burst = outbox->streak > PROMPT_MESSAGES;
-    outbox->streak = 0;
-}
-
-/*
- * A message or two leave at once, and the rest of a burst is gathered into few writes. So is all of
- * a burst that closely follows another.
- */
 static void offer_message(weft_outbox *outbox)
 {
     weft_loop *loop = outbox->loop;
-    int64_t gap = loop->now - outbox->pushed_at;
-    outbox->pushed_at = loop->now;
-    outbox->expects_burst &= gap < (outbox->streak > 0 ? MAX_STREAK_GAP : MAX_BURST_GAP);
-    outbox->streak = gap < MAX_STREAK_GAP ? WEFT_MIN(outbox->streak, PROMPT_MESSAGES) + 1 : 1;
-    if ((outbox->expects_burst || outbox->streak > PROMPT_MESSAGES) &&
+    if (weft_burst_continues(&outbox->burst, loop->now) &&
         outbox->queued_bytes < MAX_SHARED_BATCH / 2)
         weft_loop_gather(loop, &outbox->gathering);
     else

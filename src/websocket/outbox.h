@@ -6,6 +6,7 @@
 #define WEFT_WEBSOCKET_OUTBOX_H
 
 #include "http/body.h"
+#include "loop/burst.h"
 #include "websocket/frame.h"
 
 /* Whole frames. */
@@ -34,9 +35,7 @@ typedef struct weft_outbox {
     weft_batch *lent, *spare;
     weft_signal filled, drained;
 
-    uint32_t streak;    /* Messages in quick succession. */
-    bool expects_burst; /* The messages that the server last answered were a burst. */
-    int64_t pushed_at;
+    weft_burst burst;
     weft_task gathering;
 } weft_outbox;
 
@@ -45,9 +44,6 @@ weft_outbox *weft_outbox_new(weft_loop *loop, weft_task *on_stopped);
 
 /* Lets the connection have what is queued, from now on. */
 void weft_outbox_flow(weft_outbox *outbox);
-
-/* The server has sent something, which ends a burst. */
-void weft_outbox_note_answer(weft_outbox *outbox);
 
 /* The longest message that it takes now. `drained` is raised when that may have grown. */
 size_t weft_outbox_room(const weft_outbox *outbox);

@@ -68,7 +68,7 @@ static void on_result(weft_channel *channel, weft_error *failure)
 static void on_readable(weft_channel *channel)
 {
     weft_websocket *socket = WEFT_OWNER(channel, weft_websocket, channel);
-    weft_outbox_note_answer(socket->outbox);
+    weft_burst_note_answer(&socket->outbox->burst);
     weft_signal_raise(&socket->inbox.readable, channel->loop);
     weft_inbox_attend(socket);
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/heap.h"
 #include "base/map.h"
+#include "loop/burst.h"
 
 static void tokens_are_those_of_rfc_9110(void **state)
 {
@@ -110,6 +111,29 @@ static void errors_escape_control_bytes_and_copy_when_shared(void **state)
     weft_error_release(sent);
 }
 
+static void only_writes_in_a_burst_wait(void **state)
+{
+    (void)state;
+    /* In microseconds. An answer comes before each write that is marked so. */
+    static const struct {
+        int64_t gap;
+        bool answered, waits;
+    } writes[] = {
+        {9000, false, false}, {10, false, false},  {10, false, true}, {200, false, false},
+        {10, true, false},    {10, true, false},   {10, true, false}, {10, false, false},
+        {10, false, true},    {500, true, true},   {10, true, false}, {10, false, false},
+        {10, false, true},    {2000, true, false},
+    };
+    weft_burst burst = {0};
+    int64_t now = 0;
+    for (size_t i = 0; i < WEFT_COUNT(writes); i++) {
+        if (writes[i].answered)
+            weft_burst_note_answer(&burst);
+        now += writes[i].gap * 1000;
+        assert_int_equal(weft_burst_continues(&burst, now), writes[i].waits);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +143,7 @@ int main(void)
         cmocka_unit_test(buffer_keeps_order_and_stays_small_while_draining),
         cmocka_unit_test(heap_gives_the_least_after_any_changes),
         cmocka_unit_test(map_finds_and_walks_what_it_holds),
+        cmocka_unit_test(only_writes_in_a_burst_wait),
         cmocka_unit_test(errors_escape_control_bytes_and_copy_when_shared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -76,6 +76,21 @@ static void a_pushed_body_streams_and_ends_with_trailers(void **state)
     assert_text(recorded_header(request, "Transfer-Encoding"), f->http2 ? NULL : "chunked");
 }
 
+static void a_burst_of_small_writes_leaves_though_the_user_never_waits(void **state)
+{
+    fixture *f = *state;
+    weft_slice content = scratch_pattern(2000);
+    weft_sink *sink = post_pipe(f, -1, 0);
+    for (weft_slice rest = content; rest.length > 0;) {
+        for (int i = 0; i < 500; i++)
+            assert_ok(weft_sink_write(sink, weft_slice_take(&rest, 2)));
+        server_await(f->server, SERVER_BODY_BYTES, content.length - rest.length);
+    }
+    finish(sink);
+    assert_answer(next_outcome(f), 200, "");
+    assert_true(weft_slice_equal(server_request(f->server, 0)->body, content));
+}
+
 static void a_slow_server_holds_the_writer_back(void **state)
 {
     fixture *f = *state;
@@ -436,6 +451,7 @@ int main(void)
         OVER_BOTH(one_calls_response_can_be_anothers_request),
         OVER_ALL(an_early_response_ends_the_upload),
         OVER_BOTH(an_early_response_tells_a_blocked_writer),
+        OVER_BOTH(a_burst_of_small_writes_leaves_though_the_user_never_waits),
         OVER_HTTP2(a_duplex_call_converses_past_its_call_timeout),
         OVER_HTTP1(an_upgrade_takes_a_101_and_what_follows),
         OVER_HTTP1(an_upgrade_by_post_becomes_a_get_after_a_303),
