@@ -4,7 +4,7 @@
 #include "http2/session.h"
 
 /* Credit cannot be taken back, so a stream starts small and widens once it is known to be read. */
-#define WIDEST_WINDOW (17 * WEFT_MIB) /* So that 16 stay open while a step of credit gathers. */
+#define WIDEST_WINDOW (16 * WEFT_MIB)
 #define WINDOW_BUDGET (64 * WEFT_MIB)
 
 /* Streams bound the memory. The connection's window only has to stay out of their way. */
@@ -85,23 +85,30 @@ static void return_credit(weft_http2 *self, const weft_exchange *exchange)
     int64_t taken =
         nghttp2_session_get_stream_effective_recv_data_length(self->session, exchange->stream_id) -
         (int64_t)weft_pipe_unread(&exchange->pipe);
-    if (taken >= (int64_t)(NGHTTP2_INITIAL_WINDOW_SIZE / 4 + exchange->extra_window / 20) &&
+    if (taken >= (int64_t)(NGHTTP2_INITIAL_WINDOW_SIZE / 4 + exchange->extra_window / 32) &&
         nghttp2_submit_window_update(self->session, NGHTTP2_FLAG_NONE, exchange->stream_id,
                                      (int32_t)taken) != 0)
         self->out_of_memory = true;
 }
 
+static bool rest_fits_window(const weft_http2 *self, const weft_exchange *exchange)
+{
+    return exchange->length >= 0 &&
+           exchange->length - (int64_t)exchange->received <=
+               nghttp2_session_get_stream_local_window_size(self->session, exchange->stream_id);
+}
+
 static void credit(weft_codec *codec, weft_exchange *exchange, size_t count)
 {
     weft_http2 *self = http2_of(codec);
-    if (exchange->response_done)
+    if (exchange->response_done || rest_fits_window(self, exchange))
         return;
     size_t queued = nghttp2_session_get_outbound_queue_size(self->session);
     weft_http2_widen(self, exchange);
-    if (count > 0)
+    if (count > 0 && !rest_fits_window(self, exchange))
         return_credit(self, exchange);
     if (self->out_of_memory || nghttp2_session_get_outbound_queue_size(self->session) > queued)
-        weft_codec_has_output(codec, true);
+        weft_codec_has_output(codec, codec->exchange_count == 1);
 }
 
 static weft_error *session_error(weft_http2 *self, ssize_t code)
