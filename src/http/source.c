@@ -4,6 +4,8 @@
 
 #include "call/queue.h"
 
+#define MOST_RESERVED (4 * WEFT_MIB)
+
 void weft_source_init(weft_source *source, const weft_source_ops *ops, weft_source *upstream,
                       int64_t length)
 {
@@ -108,6 +110,12 @@ static weft_status pull_all(weft_source *source, uint64_t max_bytes, weft_wait *
             *content = piece;
             return WEFT_OK;
         }
+        /* A declared length spares the copies of growing. Pages cost nothing until they are
+         * written. */
+        if (!whole->memory && source->length > 0)
+            weft_buffer_reserve(
+                whole, (size_t)WEFT_MIN((uint64_t)source->length - source->position + piece.length,
+                                        MOST_RESERVED));
         if (!weft_buffer_append(whole, piece))
             return weft_source_fail(source, weft_error_nomem());
     }

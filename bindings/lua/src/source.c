@@ -25,13 +25,29 @@ static int source_read(lua_State *L)
     return piece_or_why(L, source, status, piece);
 }
 
+/* A response keeps its headers: a builder takes its body, and is dropped. */
+static void close_source(handle *self)
+{
+    if (self->type == TYPE_response && self->pointer)
+        weft_response_builder_release(weft_response_builder_new(self->pointer));
+    else
+        release_handle(self);
+}
+
 static int source_read_all(lua_State *L)
 {
     weft_source *source = check_source(L, 1);
     uint64_t max = lua_isnoneornil(L, 4) ? UINT64_MAX : check_count(L, 4, UINT64_MAX);
     weft_slice content = {0};
     weft_status status = weft_source_try_read_all(source, max, WAKE, &content);
-    return piece_or_why(L, source, status, content);
+    int results = piece_or_why(L, source, status, content);
+    size_t trailer_count = 1;
+    if (status == WEFT_OK)
+        weft_source_trailers(source, &trailer_count);
+    /* The collector does not see weft's copy of the body, and would let many pile up. */
+    if (trailer_count == 0)
+        close_source(to_handle(L, 1));
+    return results;
 }
 
 /* Reads to the end without making strings, for a source that saves what passes through it. */
@@ -75,14 +91,9 @@ static int source_trailers(lua_State *L)
     return 1;
 }
 
-/* A response keeps its headers: a builder takes its body, and is dropped. */
 static int source_close(lua_State *L)
 {
-    handle *self = to_handle(L, 1);
-    if (self->type == TYPE_response && self->pointer)
-        weft_response_builder_release(weft_response_builder_new(self->pointer));
-    else
-        release_handle(self);
+    close_source(to_handle(L, 1));
     return 0;
 }
 
