@@ -10,6 +10,13 @@
 #include <time.h>
 #include <unistd.h>
 
+/* On 32-bit systems, the older call takes a narrower timespec than the C library may have. */
+#ifdef SYS_futex_time64
+#define TIMED_FUTEX (sizeof(time_t) > sizeof(long) ? SYS_futex_time64 : SYS_futex)
+#else
+#define TIMED_FUTEX SYS_futex
+#endif
+
 static int add(weft_poller *poller, int fd, uint32_t events, uint64_t token)
 {
     struct epoll_event event = {.events = events, .data.u64 = token};
@@ -97,8 +104,8 @@ void weft_park(_Atomic uint32_t *word, uint32_t seen, uint32_t seat, int64_t tim
         until.tv_sec += (time_t)(timeout / WEFT_SECOND + nanoseconds / WEFT_SECOND);
         until.tv_nsec = (long)(nanoseconds % WEFT_SECOND);
     }
-    syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, seen, timeout == WEFT_NEVER ? NULL : &until,
-            NULL, seat);
+    syscall(TIMED_FUTEX, word, FUTEX_WAIT_BITSET_PRIVATE, seen,
+            timeout == WEFT_NEVER ? NULL : &until, NULL, seat);
 }
 
 void weft_unpark(_Atomic uint32_t *word, uint32_t seats)
