@@ -42,8 +42,8 @@ def tool(name: str) -> str:
     return compile_c(name, sources, ["-lnghttp2", "-lssl", "-lcrypto"])
 
 
-def _c_driver(name: str, source: str, flags: list[str]) -> list[str]:
-    return [compile_c(name, [DRIVERS / "c" / source, DRIVERS / "c" / "workload.c"], flags)]
+def _c_driver(name: str, flags: list[str], *sources: str) -> list[str]:
+    return [compile_c(name, [DRIVERS / "c" / each for each in (*sources, "workload.c")], flags)]
 
 
 @cache
@@ -58,7 +58,7 @@ def weft_environment() -> dict[str, str]:
 def weft(name: str = "weft") -> Program:
     env = weft_environment()
     flags = run("pkg-config", "--cflags", "--libs", "weft", env=os.environ | env)
-    return Program(_c_driver(name, f"{name}.c", shlex.split(flags)), env)
+    return Program(_c_driver(name, shlex.split(flags), f"{name}.c", "weft_features.c"), env)
 
 
 def weft_command() -> Program:
@@ -84,7 +84,7 @@ def _conda_libcurl() -> Path | None:
 @cache
 def system_libcurl() -> Program:
     install("libcurl4-openssl-dev")
-    return Program(_c_driver("libcurl-system", "libcurl.c", ["-lcurl"]), version="the system's")
+    return Program(_c_driver("libcurl-system", ["-lcurl"], "libcurl.c"), version="the system's")
 
 
 def libcurl() -> Program:
@@ -92,7 +92,7 @@ def libcurl() -> Program:
     if not prefix:
         return system_libcurl()
     flags = [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-lcurl"]
-    return Program(_c_driver("libcurl", "libcurl.c", flags), version="conda-forge's")
+    return Program(_c_driver("libcurl", flags, "libcurl.c"), version="conda-forge's")
 
 
 def rust(package: str, env: dict[str, str]) -> Program:

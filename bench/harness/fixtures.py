@@ -6,7 +6,7 @@ import random
 import shutil
 from pathlib import Path
 
-from .system import BUILD, run
+from .system import BUILD, install, run
 
 DATA = BUILD / "data"
 SYSTEM_STORE = Path("/etc/ssl/certs")
@@ -45,6 +45,17 @@ def gzipped_json(size: int) -> Path:
     partial = path.with_suffix(".partial")
     partial.write_bytes(gzip.compress((text + b"]").ljust(size), compresslevel=6))
     return partial.rename(path)
+
+
+def recompressed(size: int, command: str) -> Path:
+    """Those records as the `brotli` or `zstd` command compresses them."""
+    path = DATA / f"{size}.json.{command}"
+    if not path.exists():
+        install(command)
+        plain = path.with_suffix("")
+        plain.write_bytes(gzip.decompress(gzipped_json(size).read_bytes()))
+        run(command, "-5", "-o", path, plain)
+    return path
 
 
 class Certificates:

@@ -87,8 +87,13 @@ class Runner:
             values["post" if job.post else "upload"] = fixtures.blank(job.post or job.upload)
         if job.burst:
             values["burst"] = job.burst
+        if job.feature:
+            cache = tempfile.mkdtemp(dir=self.scratch)
+            values |= {"feature": job.feature, "size": job.size, "cache": cache}
+        if job.beside:
+            values["beside"] = self.url(replace(job, server="h2o", resource=job.beside))
         if job.tier:
-            values |= {"tier": job.tier, "cache": self.scratch / f"cache-{job.tier}"}
+            values |= {"tier": job.tier, "cache": self.scratch / f"cache-{job.tier}-{job.paths}"}
         return [f"{key}={value}" for key, value in values.items()]
 
     def command(self, job: Job) -> list[str]:

@@ -110,9 +110,11 @@ class Servers:
     def _h2o(self) -> Server:
         install("h2o")
         small = fixtures.blank(KIB)
-        paths = {
+        paths: dict[str, object] = {
             "/small": {"file.file": small},
             "/fresh": {"file.file": small, "header.set": "cache-control: max-age=86400"},
+            "/100k": {"file.file": fixtures.blank(100 * KIB)},
+            "/redirect-1": {"redirect": "/small/"},
             "/256m": {"file.file": fixtures.blank(256 * MIB)},
             "/1g": {"file.file": fixtures.blank(GIB)},
             "/gzip": {
@@ -120,6 +122,13 @@ class Servers:
                 "header.set": "content-encoding: gzip",
             },
         }
+        for hops in range(2, 11):
+            paths[f"/redirect-{hops}"] = {"redirect": f"/redirect-{hops - 1}/"}
+        for coding, command in (("br", "brotli"), ("zstd", "zstd")):
+            paths[f"/{coding}"] = {
+                "file.file": fixtures.recompressed(100 * KIB, command),
+                "header.set": f"content-encoding: {coding}",
+            }
         tls = {
             "certificate-file": self.certificates.leaf,
             "key-file": self.certificates.key,
@@ -130,6 +139,7 @@ class Servers:
         config = {
             "listen": {"host": "127.0.0.1", "port": port, "ssl": tls},
             "num-threads": 1,
+            "max-connections": 4000,
             # The JVM keeps its connections while the other clients take their turns.
             "http1-request-timeout": 600,
             "http2-idle-timeout": 600,

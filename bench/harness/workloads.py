@@ -23,6 +23,9 @@ class Job:
     tier: str = ""  # Of the cache; empty for none.
     burst: int = 0  # WebSocket messages that a call sends and gets back.
     cold: bool = False  # A process per call, on the system's trust store.
+    feature: str = ""  # One that weft's driver can turn on,
+    size: int = 0  # and how much of it.
+    beside: str = ""  # The resource of h2o's that the feature fetches meanwhile.
 
     @property
     def limit(self) -> int:
@@ -67,6 +70,7 @@ class Row:
     def entrants(self) -> list[str]:
         names = [target.subject for target in self.targets]
         names += [peer for target in self.targets for peer in target.peers]
+        names += ["weft", *self.resized] if self.resized else []
         return list(dict.fromkeys(names + ["h2load"] * self.floor))
 
 
@@ -78,6 +82,7 @@ MULTIPLEXED = Job("canned", concurrency=100, warmup=1000)
 SERIAL = Job("nginx", "blocking", warmup=200)
 BULK = Job("h2o", "blocking", calls=1)
 QUARTER_GIB = replace(BULK, resource="256m", expect=256 * MIB)
+CACHED = replace(SERIAL, server="h2o", resource="fresh", paths=100)
 BURST = Job("canned", concurrency=10_000, calls=10_000, warmup=1)
 
 
@@ -125,10 +130,46 @@ def _cache_hit(tier: str, ratio: float) -> Row:
     return Row(
         f"cache-hit/{tier}",
         f"1 KiB, fresh, from weft's {tier} tier and from OkHttp's disk",
-        replace(SERIAL, server="h2o", resource="fresh", paths=100, tier=tier),
+        replace(CACHED, tier=tier),
         (Target("cpu", ratio, ("okhttp",)),),
         floor=False,
     )
+
+
+def _cache_of(entries: int) -> Job:
+    """Every entry is read once, so that none is found in SQLite's own cache."""
+    return replace(CACHED, tier="disk", paths=entries, warmup=entries, calls=max(entries, 20_000))
+
+
+def _features(interface: str, mode: str, concurrency: int) -> Row:
+    plain = Job("h2o", mode, concurrency=concurrency, warmup=200)
+    sizes = {"headers": (9, 90), "cookies": (30, 3000), "interceptors": (1, 5)}
+    jobs = {
+        f"{feature} {size}": replace(plain, feature=feature, size=size)
+        for feature, both in sizes.items()
+        for size in both
+    }
+    jobs["listener"] = replace(plain, feature="listener")
+    if mode == "async":
+        jobs["queue interceptors 5"] = replace(plain, feature="queue-interceptors", size=5)
+        jobs["queue listener"] = replace(plain, feature="queue-listener")
+    for hops in (1, 10):
+        jobs[f"redirects {hops}"] = replace(plain, resource=f"redirect-{hops}")
+    for coding in ("br", "zstd"):
+        jobs[f"{coding} 100 KiB"] = replace(plain, resource=coding, expect=100 * KIB, calls=1000)
+    jobs["full cache"] = replace(
+        plain, resource="fresh", feature="full-cache", size=1000, paths=10**6, calls=5000
+    )
+    for size in (16, 4096):
+        jobs[f"64 KiB in writes of {size}"] = replace(
+            plain, server="canned", feature="pieces", size=size, warmup=10, calls=200
+        )
+    what = f"weft alone, plain and then with each feature, {concurrency} in flight"
+    return Row(f"features/{interface}", what, plain, (), floor=False, resized=jobs)
+
+
+def _hosts(count: int) -> Job:
+    return Job("h2o", "blocking", feature="hosts", size=count, warmup=count)
 
 
 def _reconnect(variant: str, what: str) -> Row:
@@ -161,6 +202,18 @@ ROWS = (
         "the same from a real server",
         replace(MULTIPLEXED, server="h2o"),
         (Target("cpu", 2, PEERS), Target("rate", None, PEERS)),
+    ),
+    Row(
+        "h2-get/100k",
+        "the same with bodies of 100 KiB",
+        replace(MULTIPLEXED, server="h2o", resource="100k", expect=100 * KIB, warmup=200),
+        (
+            Target("cpu", None, ("libcurl", "reqwest", "net/http")),
+            Target("cpu", None, ("net/http",), "weft-go"),
+            Target("cpu", None, ("reqwest",), "weft-rust"),
+            Target("cpu", None, ("libcurl",), "weft-lua"),
+        ),
+        floor=False,
     ),
     Row(
         "h2-get/cli",
@@ -230,6 +283,14 @@ ROWS = (
     _cache_hit("memory", 10),
     _cache_hit("disk", 1.5),
     Row(
+        "cache-hit/entries",
+        "from the disk tier, with 1,000 entries and with 100,000",
+        _cache_of(1000),
+        (Target("cpu", None, ("weft",), "weft-hundredfold"),),
+        floor=False,
+        resized={"weft-hundredfold": _cache_of(100_000)},
+    ),
+    Row(
         "cold",
         "process start to first response, on the system's trust store",
         Job("nginx", "blocking", calls=1, cold=True),
@@ -241,4 +302,26 @@ ROWS = (
     _websocket("small", "a message of 128 bytes and its echo", 128, 1),
     _websocket("burst", "100 messages of 128 bytes, then their echoes", 128, 100),
     _websocket("large", "a message of 1 MiB and its echo", MIB, 1),
+    _features("queue", "async", 100),
+    _features("execute", "blocking", 8),
+    _features("enqueue", "callback", 100),
+    Row(
+        "features/hosts",
+        "weft alone, calling 1, 100 and 1,000 hosts in turn",
+        _hosts(1),
+        (),
+        floor=False,
+        resized={f"hosts {count}": _hosts(count) for count in (100, 1000)},
+    ),
+    Row(
+        "features/beside",
+        "weft alone, one call after another while a second thread keeps the client busy",
+        SERIAL,
+        (),
+        floor=False,
+        resized={
+            "beside a download": replace(SERIAL, feature="beside-download", beside="1g"),
+            "beside handshakes": replace(SERIAL, feature="beside-handshakes", beside="small"),
+        },
+    ),
 )

@@ -1,5 +1,5 @@
 /* weft through its public API: a queue, threads in execute, or callbacks on the executor. */
-#include "workload.h"
+#include "weft_features.h"
 
 #include <semaphore.h>
 #include <stdlib.h>
@@ -67,6 +67,7 @@ static weft_call *next_call(slot *s)
     weft_request_builder_add_headers(builder, headers, sizeof headers / sizeof *headers);
     if (options->body_size > 0)
         add_body(builder);
+    features_shape_request(builder, &s->call);
 
     weft_request *request;
     weft_error *error;
@@ -83,7 +84,7 @@ static void finish(slot *s, const weft_response *response, weft_status status)
 {
     if (status < 0)
         check(status, weft_source_error(weft_response_body(response)));
-    if (options->cache && s->batch->measured &&
+    if (options->tier && s->batch->measured &&
         weft_response_cache_status(response) != WEFT_CACHE_HIT)
         bench_fail("not a cache hit: %s", weft_response_cache_reason(response));
     weft_slice type = weft_response_header(response, (weft_slice)LITERAL("content-type"));
@@ -193,7 +194,7 @@ static void run_queue(bench_batch *batch)
         int32_t count = weft_queue_poll(queue, events, EVENT_CAPACITY, -1);
         check(count, NULL);
         for (int32_t i = 0; i < count; i++)
-            done += on_event(&slots[events[i].tag], &events[i]);
+            done += !features_take_event(&events[i]) && on_event(&slots[events[i].tag], &events[i]);
     }
     free(slots);
 }
@@ -201,7 +202,7 @@ static void run_queue(bench_batch *batch)
 /* The disk tier is measured with no memory tier above it. */
 static void add_cache(weft_client_builder *builder)
 {
-    bool disk = options->tier && strcmp(options->tier, "disk") == 0;
+    bool disk = strcmp(options->tier, "disk") == 0;
     weft_error *error;
     weft_status status = weft_cache_open(weft_str(disk ? options->cache : NULL),
                                          disk ? 0 : WEFT_CACHE_DEFAULT_MEMORY_BYTES,
@@ -217,7 +218,7 @@ static void open_client(void)
         weft_client_builder_set_ca_file(builder, weft_str(options->ca));
     if (options->http == 1)
         weft_client_builder_set_protocols(builder, WEFT_PROTOCOLS_HTTP_1_1);
-    if (options->cache)
+    if (options->tier)
         add_cache(builder);
     weft_error *error;
     weft_status status = weft_client_builder_build(builder, &client, &error);
@@ -234,12 +235,13 @@ int main(int argc, char **argv)
 {
     options = bench_parse(argc, argv);
     open_client();
+    check(weft_queue_new(client, &queue), NULL);
+    client = features_derive(options, client, queue);
     if (strcmp(options->mode, "blocking") == 0)
         bench_measure(options, weft_version(), run_execute);
     if (strcmp(options->mode, "callback") == 0) {
         sem_init(&slot_idle, 0, 0);
         bench_measure(options, weft_version(), run_enqueue);
     }
-    check(weft_queue_new(client, &queue), NULL);
     bench_measure(options, weft_version(), run_queue);
 }

@@ -87,6 +87,8 @@ const bench_options *bench_parse(int argc, char **argv)
         .upload = text(argv, "upload"),
         .cache = text(argv, "cache"),
         .tier = text(argv, "tier"),
+        .feature = text(argv, "feature"),
+        .beside = text(argv, "beside"),
         .calls = number(argv, "calls"),
         .warmup = number(argv, "warmup"),
         .concurrency = number(argv, "concurrency"),
@@ -96,6 +98,7 @@ const bench_options *bench_parse(int argc, char **argv)
         .http = number(argv, "http"),
         .gzip = number(argv, "gzip"),
         .burst = text(argv, "burst") ? number(argv, "burst") : 0,
+        .size = text(argv, "size") ? number(argv, "size") : 0,
     };
     if (!options.mode || !options.url || strlen(options.url) + DIGITS_MAX >= BENCH_URL_MAX)
         bench_fail("mode= and a short url= are required");

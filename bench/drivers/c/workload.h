@@ -19,8 +19,8 @@ enum {
 #define BENCH_BODY_TYPE "application/octet-stream"
 
 typedef struct {
-    const char *mode, *url, *ca, *upload, *cache, *tier;
-    uint64_t calls, warmup, concurrency, limit, paths, expect, http, gzip, burst;
+    const char *mode, *url, *ca, *upload, *cache, *tier, *feature, *beside;
+    uint64_t calls, warmup, concurrency, limit, paths, expect, http, gzip, burst, size;
     const char *post; /* The bytes of the file that `post=` names, or NULL. */
     uint64_t body_size;
 } bench_options;
