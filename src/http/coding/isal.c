@@ -68,9 +68,10 @@ static weft_status step(void *state, weft_coding_io *io)
     int result = member->in_header ? read_header(member) : ISAL_DECOMP_OK;
     if (result == ISAL_DECOMP_OK)
         result = isal_inflate(inflater);
-    weft_coding_advance(io, inflater->avail_in, inflater->avail_out);
+    /* After an error, avail_out may count a match that was never copied, and wrap below zero. */
     if (result < 0)
         return weft_coding_corrupt(io, describe(result));
+    weft_coding_advance(io, inflater->avail_in, inflater->avail_out);
     return inflater->block_state == ISAL_BLOCK_FINISH ? WEFT_END : WEFT_OK;
 }
 
