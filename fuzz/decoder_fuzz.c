@@ -24,6 +24,7 @@ static const struct choice {
 typedef struct decoded {
     weft_status status;
     weft_buffer content;
+    bool bad_code_set; /* zlib refused a block's Huffman code lengths. */
 } decoded;
 
 static decoded decode(const weft_coding *coding, weft_slice input, size_t step)
@@ -32,6 +33,8 @@ static decoded decode(const weft_coding *coding, weft_slice input, size_t step)
     weft_source *source = weft_decoder_new(coding, source_in_pieces(input, step, WEFT_END));
     source->limit = WEFT_MIB;
     result.status = drain_source(source, &result.content);
+    const char *message = result.status < 0 ? weft_error_message(weft_source_error(source)) : "";
+    result.bad_code_set = strstr(message, "lengths set") || strstr(message, "distances set");
     weft_source_release(source);
     return result;
 }
@@ -79,6 +82,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (is_content && size < WEFT_MIB)
         FUZZ_CHECK(expected.status == WEFT_END &&
                    weft_slice_equal(weft_buffer_slice(&expected.content), input));
+    /* ISA-L takes a Huffman code that leaves values unused, and must then agree with itself. */
+    if (expected.bad_code_set && choice->coding != choice->reference) {
+        weft_buffer_free(&expected.content);
+        expected = decode(choice->coding, weft_buffer_slice(&stream), WHOLE);
+    }
     check_agreement(&expected, decode(choice->coding, weft_buffer_slice(&stream), step));
     if (choice->coding != choice->reference)
         check_agreement(&expected, decode(choice->coding, weft_buffer_slice(&stream), WHOLE));
