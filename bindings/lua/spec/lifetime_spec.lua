@@ -56,6 +56,22 @@ describe("the collector", function()
     assert.equal(0, client:stats().connections)
   end)
 
+  local large = ("x"):rep(30000)
+  for name, options in pairs({
+    body = { body = large },
+    form = { form = { a = large } },
+    header = { headers = { a = large } },
+  }) do
+    it("counts weft's copy of a request's " .. name, function()
+      local client = support.client({ follow_redirects = false })
+      collectgarbage("stop")
+      finally(function() collectgarbage("restart") end)
+      local before = collectgarbage("count")
+      ok(client:post(http .. "/redirect", options))
+      assert.is_true((collectgarbage("count") - before) * 1024 >= #large)
+    end)
+  end
+
   it("may finalize in any order, after which use is an error and no crash", function()
     for stride = 1, 10 do
       local cache, jar = ok(weft.cache()), ok(weft.cookie_jar())

@@ -4,6 +4,7 @@
 static int body_bytes(lua_State *L)
 {
     weft_slice type = optional_slice(L, 1), bytes = check_slice(L, 2);
+    weigh(L, bytes.length);
     return made(L, weft_body_new_bytes(type, bytes, OUT(body)), NULL);
 }
 
@@ -48,8 +49,12 @@ static int body_form(lua_State *L)
     size_t count;
     const weft_header *pairs = check_header_list(L, 1, &count);
     weft_form_field *fields = lua_newuserdata(L, count * sizeof *fields);
-    for (size_t i = 0; i < count; i++)
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++) {
         fields[i] = (weft_form_field){pairs[i].name, pairs[i].value, 0};
+        size += pairs[i].name.length + pairs[i].value.length;
+    }
+    weigh(L, size);
     return made(L, weft_body_new_form(fields, count, OUT(body)), NULL);
 }
 

@@ -45,6 +45,9 @@ handle *to_handle(lua_State *L, int index);
 void *check_handle(lua_State *L, int index, handle_type type);
 void release_handle(handle *self);
 
+/* Tells the collector that a handle keeps `size` bytes of weft's. */
+void weigh(lua_State *L, size_t size);
+
 /* Empties the handle, for a function that consumes its pointer, and readies it for a `type`. */
 void *take_handle(handle *self, handle_type type);
 
@@ -114,6 +117,7 @@ void edit_headers(lua_State *L, int index, const header_editor *editor, void *bu
                   bool replace);
 weft_header *check_header_list(lua_State *L, int index, size_t *count);
 void push_header_list(lua_State *L, const weft_header *headers, size_t count);
+size_t headers_weight(const weft_header *headers, size_t count);
 
 /* Pushes a handle for the request that the arguments from `first` on describe. */
 weft_status build_request(lua_State *L, int first, weft_error **error);

@@ -1,6 +1,12 @@
 /* One kind of userdata for all of weft's handles. weft lets them be released in any order. */
 #include "core.h"
 
+/* Less than this is in step with what Lua itself allocates for a call. */
+#define LIGHTEST ((size_t)4 << 10)
+
+/* LuaJIT refuses a userdata of 2 GiB, and may have no more than 1 GiB in all. */
+#define HEAVIEST ((size_t)256 << 20)
+
 #define AS_NAME(name) #name,
 static const char *const type_names[] = {HANDLE_TYPES(AS_NAME)};
 
@@ -11,6 +17,19 @@ handle *push_handle(lua_State *L, handle_type type)
     lua_pushvalue(L, HANDLE_METATABLE);
     lua_setmetatable(L, -2);
     return self;
+}
+
+/*
+ * The collector paces itself by what Lua allocates, so this allocates as much, and never touches
+ * it. LUA_GCSTEP would mean something else in each version, and would run a collector that was
+ * stopped.
+ */
+void weigh(lua_State *L, size_t size)
+{
+    if (size < LIGHTEST)
+        return;
+    lua_newuserdata(L, size < HEAVIEST ? size : HEAVIEST);
+    lua_pop(L, 1);
 }
 
 handle *to_handle(lua_State *L, int index)

@@ -88,3 +88,12 @@ void push_header_list(lua_State *L, const weft_header *headers, size_t count)
         lua_rawseti(L, -2, (int)i + 1);
     }
 }
+
+/* Roughly what weft keeps for them. */
+size_t headers_weight(const weft_header *headers, size_t count)
+{
+    size_t weight = count * sizeof *headers;
+    for (size_t i = 0; i < count; i++)
+        weight += headers[i].name.length + headers[i].value.length;
+    return weight;
+}

@@ -63,11 +63,22 @@ static int queue_poll(lua_State *L)
     return 0;
 }
 
+/* A response keeps its headers, and those of its request both as given and as sent. */
+static void weigh_response(lua_State *L, weft_response *response)
+{
+    size_t received_count, sent_count = 0;
+    weft_request *request = weft_response_request(response);
+    const weft_header *received = weft_response_headers(response, &received_count);
+    const weft_header *sent = request ? weft_request_headers(request, &sent_count) : NULL;
+    weigh(L, headers_weight(received, received_count) + 2 * headers_weight(sent, sent_count));
+}
+
 static int push_payload(lua_State *L, weft_event event)
 {
     switch (event.kind) {
     case WEFT_EVENT_RESPONSE:
         *OUT(response) = event.handle;
+        weigh_response(L, event.handle);
         lua_pushinteger(L, weft_response_status(event.handle));
         return 2;
     case WEFT_EVENT_FAILURE:
