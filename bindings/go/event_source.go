@@ -10,6 +10,7 @@ import (
 	"iter"
 	"net/http"
 	"runtime"
+	"sync"
 	"time"
 )
 
@@ -32,9 +33,14 @@ type EventSource struct {
 	// Response is the answer that first opened the stream.
 	Response *http.Response
 
-	handle  *C.weft_event_source
 	trip    *trip
 	unwatch func() bool
+	cleanup runtime.Cleanup
+
+	mu     sync.RWMutex         // Shared for any use of the handle, once the stream is open.
+	handle *C.weft_event_source // nil once closed. The rest is what it last said.
+	end    error
+	wait   C.int64_t
 }
 
 // OpenEventSource sends request and waits for a stream, which lasts until it is closed or the
@@ -49,7 +55,7 @@ func (t *Transport) OpenEventSource(request *http.Request, options *EventSourceO
 		return nil, err
 	}
 	s := &EventSource{handle: handle, trip: trip}
-	runtime.AddCleanup(s, func(h *C.weft_event_source) {
+	s.cleanup = runtime.AddCleanup(s, func(h *C.weft_event_source) {
 		C.weft_event_source_release(h)
 		trip.end(nil, nil)
 	}, handle)
@@ -108,7 +114,16 @@ func (s *EventSource) retry(try func(*C.weft_queue, tag) C.weft_status) error {
 
 // Receive waits for the next event. When the stream is over, the error is [io.EOF].
 func (s *EventSource) Receive() (Event, error) {
-	defer runtime.KeepAlive(s)
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.receive()
+}
+
+// receive needs mu.
+func (s *EventSource) receive() (Event, error) {
+	if s.handle == nil {
+		return Event{}, s.end
+	}
 	var e C.weft_server_event
 	if err := s.retry(func(queue *C.weft_queue, tag tag) C.weft_status {
 		return C.weft_event_source_try_receive(s.handle, queue, tag, &e)
@@ -131,8 +146,12 @@ func (s *EventSource) All() iter.Seq2[Event, error] {
 
 // Retry returns the reconnection time that the server last asked for, if it has.
 func (s *EventSource) Retry() (wait time.Duration, asked bool) {
-	defer runtime.KeepAlive(s)
-	retry := C.weft_event_source_retry(s.handle)
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	retry := s.wait
+	if s.handle != nil {
+		retry = C.weft_event_source_retry(s.handle)
+	}
 	return time.Duration(max(retry, 0)) * time.Millisecond, retry >= 0
 }
 
@@ -140,11 +159,32 @@ func (s *EventSource) Retry() (wait time.Duration, asked bool) {
 func (s *EventSource) Close() error {
 	s.unwatch()
 	s.cancel()
+	s.retire()
 	return nil
 }
 
 func (s *EventSource) cancel() {
-	defer runtime.KeepAlive(s)
-	C.weft_event_source_cancel(s.handle)
+	s.mu.RLock()
+	if s.handle != nil {
+		C.weft_event_source_cancel(s.handle)
+	}
+	s.mu.RUnlock()
 	s.trip.end(nil, nil)
+}
+
+// retire frees a stream that has ended. The collector does not see its buffers, and would let many
+// pile up.
+func (s *EventSource) retire() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.handle == nil {
+		return
+	}
+	for s.end == nil {
+		_, s.end = s.receive()
+	}
+	s.wait = C.weft_event_source_retry(s.handle)
+	s.cleanup.Stop()
+	C.weft_event_source_release(s.handle)
+	s.handle = nil
 }

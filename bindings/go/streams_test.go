@@ -169,3 +169,48 @@ func TestARefusalHasItsResponse(t *testing.T) {
 		f.eventually(func() bool { return hangUps.CompareAndSwap(2, 0) })
 	})
 }
+
+func TestAnEndedSocketStillAnswers(t *testing.T) {
+	f := serve(t, 1, echoFrames)
+	ctx := f.Context()
+	socket := must(f.transport.DialWebSocket(ctx, f.URL, nil))
+	for _, text := range []string{"a", "b"} {
+		f.equal(socket.Send(ctx, weft.TextMessage, []byte(text)), nil)
+	}
+	for range 2 {
+		f.equal(socket.Close(ctx, weft.CloseNormal, "bye"), nil)
+		socket.Cancel()
+	}
+	f.is(socket.Send(ctx, weft.TextMessage, nil), weft.ErrState)
+	for _, text := range []string{"a", "b"} {
+		kind, message, err := socket.Receive(ctx)
+		f.equal([]any{kind, string(message), err}, []any{weft.TextMessage, text, nil})
+	}
+	_, _, err := socket.Receive(ctx)
+	f.equal(err, &weft.CloseError{Code: weft.CloseNormal, Reason: "bye"})
+
+	socket = must(f.transport.DialWebSocket(ctx, f.URL, nil))
+	time.AfterFunc(time.Millisecond, socket.Cancel)
+	for range 2 {
+		_, _, err = socket.Receive(ctx)
+		f.is(err, weft.ErrCanceled)
+		socket.Cancel()
+	}
+	f.is(socket.Send(ctx, weft.TextMessage, nil), weft.ErrCanceled)
+}
+
+func TestAClosedEventSourceStillAnswers(t *testing.T) {
+	f := serve(t, 1, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		io.WriteString(w, "retry: 7\ndata: a\n\ndata: b\n\n")
+	})
+	source := must(f.transport.OpenEventSource(f.request("GET", "/", nil), nil))
+	f.equal(must(source.Receive()).Data, "a")
+	for range 2 {
+		source.Close()
+		_, err := source.Receive()
+		f.is(err, weft.ErrCanceled)
+		wait, asked := source.Retry()
+		f.equal([]any{wait, asked}, []any{7 * time.Millisecond, true})
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"io"
 	"net/http"
 	"runtime"
+	"sync"
 )
 
 // MessageKind tells text, which is valid UTF-8, from bytes.
@@ -54,8 +55,23 @@ type WebSocket struct {
 	// Response is the answer to the handshake, whose Sec-WebSocket-Protocol is the subprotocol.
 	Response *http.Response
 
-	handle *C.weft_websocket
-	trip   *trip
+	trip    *trip
+	cleanup runtime.Cleanup
+
+	mu      sync.RWMutex      // Shared for any use of the handle, once the socket is open.
+	handle  *C.weft_websocket // nil once retired.
+	remains socketRemains
+}
+
+// socketRemains is what a socket still has to say once it has ended.
+type socketRemains struct {
+	unread               []message
+	receive, send, close error
+}
+
+type message struct {
+	kind    MessageKind
+	content []byte
 }
 
 // DialWebSocket opens a socket to a ws, wss, http or https URL. options may be nil. For an answer
@@ -70,7 +86,7 @@ func (t *Transport) DialWebSocket(ctx context.Context, rawURL string, options *W
 		return nil, err
 	}
 	s := &WebSocket{handle: handle, trip: trip}
-	runtime.AddCleanup(s, func(h *C.weft_websocket) {
+	s.cleanup = runtime.AddCleanup(s, func(h *C.weft_websocket) {
 		C.weft_websocket_release(h)
 		trip.end(nil, nil)
 	}, handle)
@@ -128,35 +144,103 @@ func (s *WebSocket) retry(ctx context.Context, try func(*C.weft_queue, tag) C.we
 
 // Receive waits for the next whole message. After the last, the error is a [*CloseError].
 func (s *WebSocket) Receive(ctx context.Context) (MessageKind, []byte, error) {
-	defer runtime.KeepAlive(s)
-	var kind C.weft_message_kind
-	var message C.weft_slice
-	if err := s.retry(ctx, func(queue *C.weft_queue, tag tag) C.weft_status {
-		return C.weft_websocket_try_receive(s.handle, queue, tag, &kind, &message)
-	}); err != nil {
-		return 0, nil, err
+	s.mu.RLock()
+	next, err := s.receive(ctx)
+	s.mu.RUnlock()
+	if _, closed := err.(*CloseError); closed {
+		s.retire()
 	}
-	return MessageKind(kind), bytes.Clone(view(message)), nil
+	return next.kind, next.content, err
 }
 
 // Send queues a copy of message. It waits while more than 16 MiB are yet to be sent.
 func (s *WebSocket) Send(ctx context.Context, kind MessageKind, message []byte) error {
-	return s.retry(ctx, func(queue *C.weft_queue, tag tag) C.weft_status {
-		return C.weft_websocket_try_send(s.handle, C.weft_message_kind(kind), lendBytes(message), queue, tag)
-	})
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.send(ctx, kind, message)
 }
 
 // Close sends the queued messages and a close frame, and waits up to 60 s for the server's.
 func (s *WebSocket) Close(ctx context.Context, code int, reason string) error {
 	defer s.trip.end(nil, nil)
+	s.mu.RLock()
+	err := s.close(ctx, code, reason)
+	s.mu.RUnlock()
+	if err == nil {
+		s.retire()
+	}
+	return err
+}
+
+// Cancel drops the connection, and fails whatever waits with [ErrCanceled]. It works at any time.
+func (s *WebSocket) Cancel() {
+	s.mu.RLock()
+	if s.handle != nil {
+		C.weft_websocket_cancel(s.handle)
+	}
+	s.mu.RUnlock()
+	s.retire()
+}
+
+// retire frees a socket that has ended. The collector does not see its buffers, and would let many
+// pile up.
+func (s *WebSocket) retire() {
+	defer s.trip.end(nil, nil)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.handle == nil {
+		return
+	}
+	ctx, remains := context.Background(), &s.remains
+	next, err := s.receive(ctx)
+	for ; err == nil; next, err = s.receive(ctx) {
+		remains.unread = append(remains.unread, next)
+	}
+	remains.receive = err
+	remains.send, remains.close = s.send(ctx, BinaryMessage, nil), s.close(ctx, CloseNormal, "")
+	s.cleanup.Stop()
+	C.weft_websocket_release(s.handle)
+	s.handle = nil
+}
+
+// receive, send and close need mu.
+func (s *WebSocket) receive(ctx context.Context) (message, error) {
+	if s.handle == nil {
+		return s.remains.take()
+	}
+	var kind C.weft_message_kind
+	var content C.weft_slice
+	if err := s.retry(ctx, func(queue *C.weft_queue, tag tag) C.weft_status {
+		return C.weft_websocket_try_receive(s.handle, queue, tag, &kind, &content)
+	}); err != nil {
+		return message{}, err
+	}
+	return message{MessageKind(kind), bytes.Clone(view(content))}, nil
+}
+
+func (s *WebSocket) send(ctx context.Context, kind MessageKind, content []byte) error {
+	if s.handle == nil {
+		return s.remains.send
+	}
+	return s.retry(ctx, func(queue *C.weft_queue, tag tag) C.weft_status {
+		return C.weft_websocket_try_send(s.handle, C.weft_message_kind(kind), lendBytes(content), queue, tag)
+	})
+}
+
+func (s *WebSocket) close(ctx context.Context, code int, reason string) error {
+	if s.handle == nil {
+		return s.remains.close
+	}
 	return s.retry(ctx, func(queue *C.weft_queue, tag tag) C.weft_status {
 		return C.weft_websocket_try_close(s.handle, C.int32_t(code), lend(reason), queue, tag)
 	})
 }
 
-// Cancel drops the connection, and fails whatever waits with [ErrCanceled]. It works at any time.
-func (s *WebSocket) Cancel() {
-	defer runtime.KeepAlive(s)
-	C.weft_websocket_cancel(s.handle)
-	s.trip.end(nil, nil)
+// take is for the one goroutine that may receive.
+func (r *socketRemains) take() (next message, err error) {
+	if len(r.unread) == 0 {
+		return message{}, r.receive
+	}
+	next, r.unread = r.unread[0], r.unread[1:]
+	return next, nil
 }
