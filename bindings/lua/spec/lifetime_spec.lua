@@ -57,17 +57,27 @@ describe("the collector", function()
   end)
 
   local large = ("x"):rep(30000)
-  for name, options in pairs({
-    body = { body = large },
-    form = { form = { a = large } },
-    header = { headers = { a = large } },
+  local function posting(options)
+    return function(client) ok(client:post(http .. "/redirect", options)) end
+  end
+  for name, use in pairs({
+    ["a body"] = posting({ body = large }),
+    ["a form"] = posting({ form = { a = large } }),
+    ["a header"] = posting({ headers = { a = large } }),
+    ["a sink"] = posting({ body = function(sink) return sink:write(large) end }),
+    ["a socket"] = function(client)
+      local socket = ok(client:websocket(http .. "/socket"))
+      ok(socket:send(large))
+      socket:cancel()
+    end,
+    ["an event source"] = function(client) ok(client:event_source(http .. "/events")):close() end,
   }) do
-    it("counts weft's copy of a request's " .. name, function()
+    it("counts what weft keeps for " .. name, function()
       local client = support.client({ follow_redirects = false })
       collectgarbage("stop")
       finally(function() collectgarbage("restart") end)
       local before = collectgarbage("count")
-      ok(client:post(http .. "/redirect", options))
+      use(client)
       assert.is_true((collectgarbage("count") - before) * 1024 >= #large)
     end)
   end

@@ -193,17 +193,20 @@ class Pages(BaseHTTPRequestHandler):
         self.reply(head + question + record * count, "Content-Type: application/dns-message")
 
     def page_socket(self, _: str) -> None:
-        """Echoes frames of up to 125 bytes, and ignores pings."""
+        """Echoes frames of less than 64 KiB, and ignores pings."""
         key = self.headers["Sec-WebSocket-Key"] + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
         accept = base64.b64encode(hashlib.sha1(key.encode()).digest()).decode()
         upgrade = "Upgrade: websocket", "Connection: Upgrade", f"Sec-WebSocket-Accept: {accept}"
         self.start(101, *upgrade)
         self.close_connection = True
-        while head := self.rfile.read(6):
-            masked = self.rfile.read(head[1] & 127)
-            payload = bytes(byte ^ head[2 + i % 4] for i, byte in enumerate(masked))
+        while head := self.rfile.read(2):
+            short = head[1] & 127
+            long = self.rfile.read(2 if short == 126 else 0)
+            mask = self.rfile.read(4)
+            masked = self.rfile.read(int.from_bytes(long, "big") or short)
+            payload = bytes(byte ^ mask[i % 4] for i, byte in enumerate(masked))
             if head[0] != 0x89:
-                self.wfile.write(bytes([head[0], len(payload)]) + payload)
+                self.wfile.write(bytes([head[0], short]) + long + payload)
             if head[0] == 0x88:
                 break
 

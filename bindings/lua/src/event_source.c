@@ -1,9 +1,13 @@
 #include "core.h"
 
+/* What a stream keeps of its input, even once it is closed. */
+#define USUAL_BUFFERS ((size_t)64 << 10)
+
 /* Takes a client, a request, whether to reconnect, the idle timeout and the largest event. */
 static int events_new(lua_State *L)
 {
     lua_settop(L, 5);
+    weigh(L, USUAL_BUFFERS);
     weft_event_source **source = OUT(event_source);
     weft_status status = weft_event_source_new(CHECK(client, 1), CHECK(request, 2), source);
     if (status == WEFT_OK && !lua_isnil(L, 3))

@@ -77,4 +77,10 @@ static int release(lua_State *L)
     return 0;
 }
 
-const luaL_Reg handle_functions[] = {FUNCTION(release), {0}};
+static int add_weight(lua_State *L)
+{
+    weigh(L, (size_t)check_count(L, 1, SIZE_MAX));
+    return 0;
+}
+
+const luaL_Reg handle_functions[] = {FUNCTION(release), FUNCTION(add_weight), {0}};

@@ -13,6 +13,7 @@ local OPTIONS = request.options("max_message_bytes compression")
 --- One task at a time may receive, one may send and one may close.
 ---@class weft.WebSocket: weft.Object
 ---@field response weft.Response The answer to the handshake.
+---@field package _weight integer
 local WebSocket = class("weft.WebSocket")
 
 --- Gives the next message and its kind, or nil once the server has closed the socket.
@@ -32,6 +33,11 @@ end
 ---@param kind? "text"|"binary" Default: "text".
 ---@return true?, weft.Error?
 function WebSocket:send(message, kind)
+  -- The socket keeps a buffer that fits its largest message.
+  if type(message) == "string" and #message > 2 * self._weight then
+    self._weight = #message
+    core.add_weight(#message)
+  end
   return loop.attempt(self, core.websocket_send, message, kind)
 end
 
@@ -69,6 +75,6 @@ return function(client, target, options)
   if not handle then
     return nil, err
   end
-  local socket = setmetatable({ _client = client, _handle = handle }, WebSocket)
+  local socket = setmetatable({ _client = client, _handle = handle, _weight = 0 }, WebSocket)
   return response.open(socket, core.websocket_open, core.websocket_response)
 end
