@@ -16,7 +16,8 @@
 static struct {
     weft_loop *loop;
     weft_slice script;
-    size_t step; /* Bytes to a turn of the loop. */
+    size_t step;        /* Bytes to a turn of the loop. */
+    bool split_matters; /* Set by a run whose outcome rightly depends on what was sent by then. */
 } canned;
 
 struct weft_dial {
@@ -160,9 +161,11 @@ static void check_any_split(weft_slice input,
     weft_buffer whole = {0}, split = {0};
     if (input.length == 0)
         return;
+    canned.split_matters = false;
     run(&whole, input, SIZE_MAX);
     run(&split, input, step);
-    FUZZ_CHECK(weft_slice_equal(weft_buffer_slice(&whole), weft_buffer_slice(&split)));
+    FUZZ_CHECK(canned.split_matters ||
+               weft_slice_equal(weft_buffer_slice(&whole), weft_buffer_slice(&split)));
     weft_buffer_free(&whole);
     weft_buffer_free(&split);
 }

@@ -5,6 +5,16 @@ enum {
     STREAMS = 3
 };
 
+/*
+ * A frame after a stream's end closes the connection, unless weft's reset of that stream has left,
+ * after which it must be ignored (RFC 9113 section 5.1).
+ */
+static void note_frame_after_end(const weft_error *error)
+{
+    if (error && strstr(weft_error_message(error), "broke HTTP/2 (STREAM_CLOSED)"))
+        canned.split_matters = true;
+}
+
 static void run(weft_buffer *out, weft_slice script, size_t step)
 {
     static const char *const methods[STREAMS] = {"GET", "POST", "HEAD"};
@@ -30,6 +40,8 @@ static void run(weft_buffer *out, weft_slice script, size_t step)
     for (size_t i = 0; i < STREAMS; i++) {
         bool answered = results[i].kind == WEFT_EVENT_RESPONSE;
         transcribe(out, answered ? weft_response_retain(results[i].handle) : NULL);
+        note_frame_after_end(answered ? weft_source_error(weft_response_body(results[i].handle))
+                                      : results[i].handle);
         weft_event_release(&results[i]);
     }
     FUZZ_CHECK(weft_dispatcher_running_calls(weft_client_dispatcher(client)) == 0);
