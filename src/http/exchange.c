@@ -562,10 +562,6 @@ void weft_exchange_on_data(weft_exchange *exchange, weft_slice data)
     if (data.length == 0)
         return;
     note_activity(exchange);
-    if (!exchange->pipe.incoming.memory && exchange->length > 0)
-        weft_buffer_reserve(
-            &exchange->pipe.incoming,
-            (size_t)WEFT_MIN((uint64_t)exchange->length - exchange->received, USUAL_WINDOW));
     if (!weft_pipe_write(&exchange->pipe, data)) {
         fail(exchange, weft_error_nomem());
         return;

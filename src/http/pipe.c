@@ -7,6 +7,10 @@
  */
 #define LARGEST_BUFFER WEFT_MIB
 
+/* malloc would give a larger buffer back to the system, and fault it in again. */
+#define LARGEST_SHARED (40 * WEFT_KIB)
+#define MANY_EXCHANGES 16
+
 typedef struct full_buffer {
     weft_link link;
     weft_buffer bytes;
@@ -64,6 +68,17 @@ static void note_reading(weft_pipe *pipe, size_t count)
     pipe->ops->on_taken(pipe, count);
 }
 
+/* Many streams that each kept their drained buffers would not fit the processor's cache. */
+static void share_buffers(weft_pipe *pipe)
+{
+    if (pipe->loop->exchanges < MANY_EXCHANGES)
+        return;
+    if (pipe->incoming.capacity <= LARGEST_SHARED)
+        weft_buffer_free(&pipe->incoming);
+    if (pipe->outgoing.capacity <= LARGEST_SHARED)
+        weft_buffer_free(&pipe->outgoing);
+}
+
 static weft_status pull(weft_source *source, weft_wait *wait, weft_slice *piece)
 {
     weft_pipe *pipe = pipe_of(source);
@@ -73,6 +88,7 @@ static weft_status pull(weft_source *source, weft_wait *wait, weft_slice *piece)
         return WEFT_ERR_FORKED;
     weft_status status = WEFT_OK;
     if (pipe->unread == 0 && !weft_pipe_ended(pipe)) {
+        share_buffers(pipe);
         note_reading(pipe, 0);
         if (!weft_pipe_ended(pipe))
             status = weft_signal_await(&pipe->readable, pipe->loop, wait);
