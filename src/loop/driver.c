@@ -1,6 +1,9 @@
 /* The lock, and the rule that whoever waits drives. */
 #include "loop/driver.h"
 
+#define SHORT_WAIT WEFT_MILLISECOND
+#define LONGEST_DIRECT_WAIT (20 * WEFT_MILLISECOND) /* Two ticks of the slowest kernel. */
+
 static void acquire(weft_loop *loop, weft_thread *thread)
 {
     pthread_mutex_lock(&loop->mutex);
@@ -21,6 +24,7 @@ static void let_go(weft_loop *loop, weft_thread *thread)
     loop->interrupt_due = false;
     if (interrupt) {
         loop->driver_interrupted = true;
+        loop->contended |= !loop->driver->is_keeper;
         weft_loop_retain(loop);
     }
     thread->locked = NULL;
@@ -149,6 +153,21 @@ void weft_loop_park(weft_loop *loop, weft_parking *parking, int64_t deadline)
     parking->bell = NULL;
 }
 
+/*
+ * A lone thread that talks to one near server sleeps in the read itself. Should another thread
+ * come, that may be kept waiting for a tick, once: from then on the loop is contended.
+ */
+static weft_watch *begin_direct_wait(weft_loop *loop, const weft_waiter *driver, int64_t timeout)
+{
+    weft_watch *watch = loop->brisk;
+    bool alone =
+        !loop->contended && !loop->host && !driver->is_keeper && weft_list_empty(&loop->sleepers);
+    return alone && watch && watch->direct && loop->watch_count == 1 &&
+                   timeout > LONGEST_DIRECT_WAIT && watch->direct->begin(watch)
+               ? watch
+               : NULL;
+}
+
 void weft_loop_turn(weft_loop *loop, weft_waiter *driver, int64_t deadline)
 {
     weft_thread *thread = weft_thread_self();
@@ -161,13 +180,26 @@ void weft_loop_turn(weft_loop *loop, weft_waiter *driver, int64_t deadline)
     int64_t timeout = time_until(loop, loop->driver_deadline);
     loop->driver_interrupted = timeout <= 0;
 
+    weft_watch *direct = begin_direct_wait(loop, driver, timeout);
+    int64_t began_at = loop->now;
+    size_t count = 0;
+
     let_go(loop, thread);
-    size_t count = weft_poller_wait(&loop->poller, ready, timeout);
+    if (direct)
+        direct->direct->sleep(direct);
+    else
+        count = weft_poller_wait(&loop->poller, ready, timeout);
     acquire(loop, thread);
 
     loop->driver = NULL;
     loop->polled_at = loop->now;
     loop->host_missed |= count == WEFT_POLL_BATCH;
+    if (loop->now - began_at > SHORT_WAIT)
+        loop->brisk = NULL;
+    else if (count == 1)
+        loop->brisk = weft_loop_watch_of(loop, ready[0].token);
+    if (direct)
+        direct->direct->end(direct);
     weft_loop_dispatch(loop, ready, count);
 }
 

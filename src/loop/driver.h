@@ -15,6 +15,13 @@ static inline bool weft_loop_has_backlog(const weft_loop *loop)
     return !weft_list_empty(&loop->gathered) || !weft_list_empty(&loop->later);
 }
 
+/* NULL for a wake-up, or if the watch has been stopped since. */
+static inline weft_watch *weft_loop_watch_of(const weft_loop *loop, uint64_t token)
+{
+    weft_watch *watch = token ? loop->watches[(uint32_t)token] : NULL;
+    return watch && watch->generation == token >> 32 ? watch : NULL;
+}
+
 /* Runs the tasks in `list`, and the tasks that they post. */
 void weft_loop_run_list(weft_loop *loop, weft_list *list);
 

@@ -20,7 +20,7 @@ static void rest(weft_loop *loop, weft_keeper_state state, int64_t deadline)
 /* Users' threads never tell the keeper that they drive: it counts their visits between naps. */
 static void keep(weft_loop *loop)
 {
-    weft_waiter self = {0};
+    weft_waiter self = {.is_keeper = true};
     uint64_t seen = loop->visits - 1;
     while (!loop->closed) {
         bool driven = loop->driver || loop->waking > 0 || !weft_list_empty(&loop->sleepers);

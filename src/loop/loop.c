@@ -146,6 +146,7 @@ void weft_watch_stop(weft_loop *loop, weft_watch *watch)
     weft_poller_remove(&loop->poller, watch->fd);
     loop->watches[watch->fd] = NULL;
     loop->watch_count--;
+    loop->brisk = NULL;
 }
 
 static void run_each(weft_list *list)
@@ -170,8 +171,8 @@ void weft_loop_dispatch(weft_loop *loop, const weft_readiness *ready, size_t cou
     weft_list continuing;
     weft_list_move(&continuing, &loop->later);
     for (size_t i = 0; i < count; i++) {
-        weft_watch *watch = ready[i].token ? loop->watches[(uint32_t)ready[i].token] : NULL;
-        if (watch && watch->generation == ready[i].token >> 32)
+        weft_watch *watch = weft_loop_watch_of(loop, ready[i].token);
+        if (watch)
             watch->ready(watch, ready[i].events);
     }
     weft_loop_run_list(loop, &continuing);

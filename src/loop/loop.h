@@ -29,12 +29,24 @@ typedef struct weft_timer {
     void (*fire)(struct weft_timer *timer);
 } weft_timer;
 
-/* A descriptor's edge-triggered readiness. Set `ready`. */
+/* A descriptor's edge-triggered readiness. Set `ready`, and `direct` if it has that. */
 typedef struct weft_watch {
     int fd;
     uint32_t generation;
     void (*ready)(struct weft_watch *watch, uint32_t events);
+    const struct weft_direct_wait *direct;
 } weft_watch;
+
+/* Sleeping in a read of the loop's only descriptor, which spares the system call of the poller. */
+typedef struct weft_direct_wait {
+    /* False if it cannot now. Otherwise the watch outlives `end`, even if it is stopped meanwhile.
+     */
+    bool (*begin)(weft_watch *watch);
+    /* Without the lock. Nothing can interrupt it, so it gives up after a tick of the kernel. */
+    void (*sleep)(weft_watch *watch);
+    /* Acts on what was read. */
+    void (*end)(weft_watch *watch);
+} weft_direct_wait;
 
 /* Where a thread parks. Up to 32 share a bell, so that a batch of responses wakes them in one call.
  */
@@ -60,7 +72,7 @@ typedef struct weft_ring {
 typedef struct weft_waiter {
     weft_link link;
     weft_parking parking;
-    bool ready;
+    bool ready, is_keeper;
     weft_jobs jobs; /* For a thread in execute to run on its call's behalf. */
 } weft_waiter;
 
@@ -102,6 +114,9 @@ typedef struct weft_loop {
     size_t watch_capacity, watch_count;
     uint32_t generation;
     uint32_t exchanges; /* In flight: those whom a long job on the driver would delay. */
+
+    weft_watch *brisk; /* The watch that ended the last wait, if that was short. */
+    bool contended;    /* Threads have met here, so a driver must be open to interruption. */
 
     weft_waiter *driver;
     int64_t driver_deadline;

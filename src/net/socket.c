@@ -1,9 +1,20 @@
 #include "net/socket.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <netinet/tcp.h>
 #include <sys/un.h>
 #include <unistd.h>
+
+/* A direct wait takes some setting up, which a connection that is used once would not repay. */
+#define WARM_READS 8
+
+/* What a direct wait read. The sleeper's while `awaited`. */
+typedef struct arrival {
+    weft_slice unread;
+    ssize_t result; /* Of recv(), or minus errno. */
+    char bytes[32 * WEFT_KIB];
+} arrival;
 
 typedef struct stream_socket {
     weft_transport transport;
@@ -11,8 +22,11 @@ typedef struct stream_socket {
     weft_watch watch;
     /* The watch reports only changes, so these remember what is worth a system call. */
     bool readable, writable, hung_up;
-    bool rechecking; /* A short read proves nothing: the end may lie behind it. */
-    int failure;     /* The system reports it once, and an orderly end from then on. */
+    bool rechecking;  /* A short read proves nothing: the end may lie behind it. */
+    int failure;      /* The system reports it once, and an orderly end from then on. */
+    arrival *arrival; /* NULL until the first direct wait. */
+    bool awaited, closed;
+    uint8_t reads;
 } stream_socket;
 
 static stream_socket *socket_of(weft_transport *transport)
@@ -31,12 +45,20 @@ static weft_status socket_read(weft_transport *transport, char *buffer, size_t c
 {
     stream_socket *self = socket_of(transport);
     *count = 0;
+    if (self->awaited)
+        return WEFT_AGAIN;
+    if (self->arrival && self->arrival->unread.length > 0) {
+        *count = WEFT_MIN(capacity, self->arrival->unread.length);
+        memcpy(buffer, weft_slice_take(&self->arrival->unread, capacity).data, *count);
+        return WEFT_OK;
+    }
     if (!self->readable)
         return WEFT_AGAIN;
 
-    ssize_t received = recv(self->watch.fd, buffer, capacity, 0);
+    ssize_t received = recv(self->watch.fd, buffer, capacity, MSG_DONTWAIT);
     if (received > 0) {
         *count = (size_t)received;
+        self->reads += self->reads < WARM_READS;
         /* After a hang-up no further edge will announce the end. */
         self->readable = *count == capacity || self->hung_up || self->rechecking;
         return WEFT_OK;
@@ -58,7 +80,7 @@ static weft_status socket_write(weft_transport *transport, weft_slice *bytes, we
     if (!self->writable)
         return WEFT_AGAIN;
 
-    ssize_t sent = send(self->watch.fd, bytes->data, bytes->length, MSG_NOSIGNAL);
+    ssize_t sent = send(self->watch.fd, bytes->data, bytes->length, MSG_NOSIGNAL | MSG_DONTWAIT);
     if (sent < 0 && errno != EAGAIN) {
         /* EPIPE means that the peer had ended its own stream in good order. */
         if (errno != EPIPE)
@@ -77,12 +99,22 @@ static void socket_recheck(weft_transport *transport)
     self->readable = self->rechecking = true;
 }
 
+static void destroy(stream_socket *self)
+{
+    close(self->watch.fd);
+    free(self->arrival);
+    free(self);
+}
+
 static void socket_close(weft_transport *transport)
 {
     stream_socket *self = socket_of(transport);
     weft_watch_stop(self->loop, &self->watch);
-    close(self->watch.fd);
-    free(self);
+    self->closed = true;
+    if (self->awaited)
+        shutdown(self->watch.fd, SHUT_RD); /* Ends the sleep. */
+    else
+        destroy(self);
 }
 
 static const weft_transport_ops socket_ops = {socket_read, socket_write, socket_recheck,
@@ -100,6 +132,53 @@ static void on_readiness(weft_watch *watch, uint32_t events)
         self->transport.on_ready(self->transport.owner);
 }
 
+/* From here on, only a call that leaves out MSG_DONTWAIT blocks. */
+static bool allow_blocking(stream_socket *self)
+{
+    struct timeval tick = {.tv_usec = 2000};
+    int fd = self->watch.fd;
+    if (setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &tick, sizeof tick) != 0 ||
+        fcntl(fd, F_SETFL, 0) != 0 || !(self->arrival = malloc(sizeof *self->arrival)))
+        return false;
+    self->arrival->unread = WEFT_ABSENT;
+    return true;
+}
+
+static bool begin_direct_wait(weft_watch *watch)
+{
+    stream_socket *self = WEFT_OWNER(watch, stream_socket, watch);
+    bool only_awaits_input =
+        self->writable && !self->readable && !self->hung_up && self->reads >= WARM_READS;
+    self->awaited = only_awaits_input && (self->arrival || allow_blocking(self)) &&
+                    self->arrival->unread.length == 0;
+    return self->awaited;
+}
+
+static void sleep_in_read(weft_watch *watch)
+{
+    arrival *next = WEFT_OWNER(watch, stream_socket, watch)->arrival;
+    ssize_t received = recv(watch->fd, next->bytes, sizeof next->bytes, 0);
+    next->result = received < 0 ? -errno : received;
+}
+
+static void end_direct_wait(weft_watch *watch)
+{
+    stream_socket *self = WEFT_OWNER(watch, stream_socket, watch);
+    ssize_t result = self->arrival->result;
+    self->awaited = false;
+    if (self->closed) {
+        destroy(self);
+    } else if (result > 0) {
+        self->arrival->unread = (weft_slice){self->arrival->bytes, (size_t)result};
+        self->readable |= result == sizeof self->arrival->bytes;
+        if (self->transport.on_ready)
+            self->transport.on_ready(self->transport.owner);
+    } else if (result != -EAGAIN && result != -EINTR) {
+        self->failure = result < 0 ? (int)-result : self->failure;
+        on_readiness(watch, WEFT_HUNG_UP);
+    }
+}
+
 static int open_socket(int family)
 {
     return socket(family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -113,8 +192,10 @@ static int start_connecting(weft_loop *loop, int fd, const struct sockaddr *addr
     stream_socket *self = malloc(sizeof *self);
     if (!self)
         return ENOMEM;
-    *self =
-        (stream_socket){.transport.ops = &socket_ops, .loop = loop, .watch.ready = on_readiness};
+    static const weft_direct_wait direct = {begin_direct_wait, sleep_in_read, end_direct_wait};
+    *self = (stream_socket){.transport.ops = &socket_ops,
+                            .loop = loop,
+                            .watch = {.ready = on_readiness, .direct = &direct}};
     int code = weft_watch_start(loop, &self->watch, fd);
     if (code != 0) {
         free(self);
