@@ -3,17 +3,24 @@
 #include "http/url/percent.h"
 
 /* A form's escapes differ from those of a URL's components in three characters. */
+static bool is_special(char c, bool encoded)
+{
+    return c == '*' || c == ' ' || c == '~' || (encoded && (c == '%' || c == '+'));
+}
+
 static void append_escaped(weft_buffer *out, weft_slice text, bool encoded)
 {
     while (text.length > 0) {
-        weft_slice byte = weft_slice_take(&text, 1);
-        char c = byte.data[0];
-        if (c == '*' || (encoded && (c == '%' || c == '+')))
-            weft_buffer_append(out, byte);
-        else if (c == ' ' || c == '~')
-            weft_buffer_append(out, c == ' ' ? WEFT_TEXT("+") : WEFT_TEXT("%7E"));
-        else
-            weft_percent_encode(out, byte, WEFT_ESCAPE_COMPONENT);
+        size_t usual = 0;
+        while (usual < text.length && !is_special(text.data[usual], encoded))
+            usual++;
+        weft_percent_encode(out, weft_slice_take(&text, usual), WEFT_ESCAPE_COMPONENT);
+        weft_slice special = weft_slice_take(&text, 1);
+        if (weft_slice_equal(special, WEFT_TEXT(" ")))
+            special = WEFT_TEXT("+");
+        else if (weft_slice_equal(special, WEFT_TEXT("~")))
+            special = WEFT_TEXT("%7E");
+        weft_buffer_append(out, special);
     }
 }
 
