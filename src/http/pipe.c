@@ -110,10 +110,21 @@ void weft_pipe_stop(weft_pipe *pipe)
     weft_loop_unlock(pipe->loop);
 }
 
+static void free_buffers(weft_pipe *pipe)
+{
+    while (advance_backlog(pipe))
+        continue;
+    weft_buffer_free(&pipe->incoming);
+    weft_buffer_free(&pipe->outgoing);
+}
+
 static void close_reader(weft_job *job)
 {
     weft_pipe *pipe = WEFT_OWNER(job, weft_pipe, closing);
     weft_pipe_stop(pipe);
+    /* A sink's handle may be kept for long, such as by a garbage collector. */
+    if (weft_pipe_ended(pipe))
+        free_buffers(pipe);
     weft_pipe_release(pipe);
 }
 
@@ -146,10 +157,7 @@ void weft_pipe_release(weft_pipe *pipe)
     if (pipe->trailers)
         pipe->source.trailers = pipe->trailers;
     weft_source_deinit(&pipe->source);
-    while (advance_backlog(pipe))
-        continue;
-    weft_buffer_free(&pipe->incoming);
-    weft_buffer_free(&pipe->outgoing);
+    free_buffers(pipe);
     weft_error_release(pipe->failure);
     pipe->ops->destroy(pipe);
     weft_loop_release(loop);

@@ -89,6 +89,9 @@ static void close_source(weft_job *job)
     weft_outbox *outbox = WEFT_OWNER(job, weft_outbox, source_closing);
     if (weft_loop_enter(outbox->loop)) {
         weft_signal_raise(&outbox->filled, outbox->loop);
+        weft_batch_free(outbox->lent);
+        weft_batch_free(outbox->spare);
+        outbox->lent = outbox->spare = NULL;
         stop(outbox);
         weft_loop_unlock(outbox->loop);
     }
