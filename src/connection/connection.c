@@ -9,6 +9,7 @@
 #define READ_TURN (256 * WEFT_KIB)
 #define WRITE_TURN (128 * WEFT_KIB)
 
+#define WORTH_A_WRITE (32 * WEFT_KIB)
 #define IDLE_BUFFER (16 * WEFT_KIB)
 #define DRAIN_TIME (100 * WEFT_MILLISECOND)
 #define PONG_TIME WEFT_SECOND
@@ -106,15 +107,39 @@ void weft_connection_probe(weft_connection *connection)
     read_some(connection);
 }
 
-/* True if everything went. */
+/* Takes what went off the front of `bytes`. True if that was everything. */
+static bool write_bytes(weft_connection *connection, weft_slice *bytes)
+{
+    if (connection->blocked || connection->write_failure)
+        return false;
+    weft_status status =
+        connection->transport->ops->write(connection->transport, bytes, &connection->write_failure);
+    connection->blocked = status == WEFT_AGAIN;
+    return status == WEFT_OK;
+}
+
 static bool write_out(weft_connection *connection)
 {
     weft_slice bytes = weft_buffer_slice(&connection->out);
-    weft_status status = connection->transport->ops->write(connection->transport, &bytes,
-                                                           &connection->write_failure);
+    bool whole = write_bytes(connection, &bytes);
     weft_buffer_consume(&connection->out, weft_buffer_length(&connection->out) - bytes.length);
-    connection->blocked = status == WEFT_AGAIN;
-    return status == WEFT_OK;
+    return whole;
+}
+
+/* Writes a large piece of a body from where it lies. Gives the count. */
+static size_t write_unframed(weft_connection *connection)
+{
+    weft_codec *codec = connection->codec;
+    weft_exchange *exchange = codec->ops->unframed ? codec->ops->unframed(codec) : NULL;
+    if (!exchange || exchange->upload.piece.length < WORTH_A_WRITE ||
+        weft_buffer_length(&connection->out) > 0)
+        return 0;
+    size_t offered = WEFT_MIN(exchange->upload.piece.length, WRITE_TURN);
+    weft_slice bytes = {exchange->upload.piece.data, offered};
+    write_bytes(connection, &bytes);
+    if (bytes.length < offered)
+        weft_exchange_on_piece_sent(exchange, offered - bytes.length);
+    return offered - bytes.length;
 }
 
 static void flush(weft_task *task)
@@ -122,10 +147,12 @@ static void flush(weft_task *task)
     weft_connection *connection = WEFT_OWNER(task, weft_connection, flush);
     if (!connection->transport || connection->blocked || connection->write_failure)
         return;
-    weft_error *error =
-        connection->codec->ops->send(connection->codec, &connection->out, WRITE_TURN);
-    size_t length = weft_buffer_length(&connection->out);
-    bool written = (length == 0 && !connection->codec->backlogged) || write_out(connection);
+    size_t length = write_unframed(connection);
+    weft_error *error = connection->codec->ops->send(connection->codec, &connection->out,
+                                                     connection->blocked ? 0 : WRITE_TURN - length);
+    length += weft_buffer_length(&connection->out);
+    bool written = (length == 0 && !connection->codec->backlogged && !connection->blocked) ||
+                   write_out(connection);
     if (written)
         weft_codec_on_flushed(connection->codec);
     if (error) {

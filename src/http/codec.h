@@ -42,6 +42,10 @@ typedef struct weft_codec_ops {
 
     /* After the last exchange has left. */
     void (*destroy)(weft_codec *codec);
+
+    /* The exchange whose body comes next and needs no framing, and so no copy. May be or give NULL.
+     */
+    weft_exchange *(*unframed)(weft_codec *codec);
 } weft_codec_ops;
 
 /* These only take note, since the codec is in the middle of something. */

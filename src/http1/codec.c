@@ -113,6 +113,13 @@ static void send_body(http1 *self, weft_buffer *out, size_t limit)
     weft_exchange_on_request_sent(exchange);
 }
 
+static weft_exchange *unframed(weft_codec *codec)
+{
+    weft_exchange *exchange = http1_of(codec)->exchange;
+    bool sending = exchange && exchange->request_state == WEFT_REQUEST_SENDING;
+    return sending && !weft_http1_is_chunked(exchange->request) ? exchange : NULL;
+}
+
 static weft_error *send_request(weft_codec *codec, weft_buffer *out, size_t limit)
 {
     http1 *self = http1_of(codec);
@@ -346,8 +353,8 @@ static void destroy(weft_codec *codec)
 
 weft_codec *weft_http1_new(void)
 {
-    static const weft_codec_ops ops = {attach,      detach,       resume, credit, receive,
-                                       receive_end, send_request, NULL,   NULL,   destroy};
+    static const weft_codec_ops ops = {attach,       detach, resume, credit,  receive, receive_end,
+                                       send_request, NULL,   NULL,   destroy, unframed};
     http1 *self = calloc(1, sizeof *self);
     if (!self)
         return NULL;
