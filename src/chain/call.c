@@ -74,11 +74,6 @@ static void on_parent_aborted(weft_activity *activity, weft_error *error)
     weft_call_abort(WEFT_OWNER(activity, weft_call, in_parent), weft_error_retain(error));
 }
 
-static void on_suspension_aborted(weft_activity *activity, weft_error *error)
-{
-    weft_stage_fail(WEFT_OWNER(activity, weft_call, suspension), weft_error_retain(error));
-}
-
 weft_call *weft_call_create(weft_client *client, const weft_config *config, weft_request *request)
 {
     static const weft_scope_ops ops = {lend_slot};
@@ -241,10 +236,4 @@ void weft_call_abort(weft_call *call, weft_error *error)
         weft_error_keep_first(&call->scope.aborted, error);
     else
         weft_scope_abort(&call->scope, error);
-}
-
-void weft_call_suspend(weft_call *call)
-{
-    call->suspension.abort = on_suspension_aborted;
-    weft_scope_join(&call->scope, &call->suspension);
 }

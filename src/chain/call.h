@@ -146,8 +146,4 @@ bool weft_call_will_retry(const weft_call *call);
 /* Takes `error`, and fails the call or its body with it. */
 void weft_call_abort(weft_call *call, weft_error *error);
 
-/* Waits at the current stage. An abort fails the call from there; weft_activity_leave() ends the
- * wait. */
-void weft_call_suspend(weft_call *call);
-
 #endif
