@@ -129,7 +129,7 @@ static bool start_waiting(retrying *self, const backoff *policy)
     int64_t delay = choose_delay(policy, self->count, call->response);
     if (delay > policy->max_delay)
         return false;
-    int64_t until = call->scope.loop->now + delay * WEFT_MILLISECOND;
+    int64_t until = weft_loop_now(call->scope.loop) + delay * WEFT_MILLISECOND;
     if (until >= deadline_of(call))
         return false;
     announce(call, delay);

@@ -108,7 +108,7 @@ static void review(lookup *self)
     if (self->answered + self->failed == WEFT_COUNT(self->questions))
         weft_loop_post(self->loop, &self->finish);
     else if (self->addresses.count > 0)
-        weft_timer_set(self->loop, &self->patience, self->loop->now + PATIENCE);
+        weft_timer_set(self->loop, &self->patience, weft_loop_now(self->loop) + PATIENCE);
 }
 
 /* A new error, since the verdict and phase of `cause` are those of the query and not of the call.

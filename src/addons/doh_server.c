@@ -49,7 +49,7 @@ void weft_doh_server_remember(weft_doh_server *server, weft_slice host,
     if (server->answers.count == MAX_ANSWERS)
         forget_oldest(server);
     ttl = addresses->count == 0 ? MIN_TTL : WEFT_MIN(WEFT_MAX(ttl, MIN_TTL), MAX_TTL);
-    *added = (answer){.expires_at = server->client.config.loop->now + ttl * WEFT_SECOND,
+    *added = (answer){.expires_at = weft_loop_now(server->client.config.loop) + ttl * WEFT_SECOND,
                       .count = addresses->count};
     memcpy(added->addresses, addresses->items, size);
     added->host = weft_slice_copy_to((char *)added->addresses + size, host);
@@ -60,7 +60,7 @@ void weft_doh_server_remember(weft_doh_server *server, weft_slice host,
 bool weft_doh_server_recall(weft_doh_server *server, weft_slice host, weft_addresses *addresses)
 {
     const answer *known = find(server, host);
-    if (!known || known->expires_at <= server->client.config.loop->now)
+    if (!known || known->expires_at <= weft_loop_now(server->client.config.loop))
         return false;
     addresses->count = known->count;
     memcpy(addresses->items, known->addresses, known->count * sizeof(weft_endpoint));

@@ -32,7 +32,7 @@ static void read_trace(recording *self)
         return;
     entry->attempt = trace->attempts[self->attempt];
     entry->attempt.url = NULL;
-    entry->closed_at = self->loop->now - trace->started_at;
+    entry->closed_at = weft_loop_now(self->loop) - trace->started_at;
     bool current = self->attempt + 1 == trace->attempt_count;
     entry->wire_bytes = current ? (int64_t)trace->bytes_received : -1;
 }
@@ -86,7 +86,7 @@ static void on_request(weft_call *call, const weft_stage *stage)
     }
     entry->sequence = har->started++;
     entry->call_started_at =
-        weft_loop_wall_time(loop) - (loop->now - trace->started_at) / WEFT_MILLISECOND;
+        weft_loop_wall_time(loop) - (weft_loop_now(loop) - trace->started_at) / WEFT_MILLISECOND;
     *self = (recording){.attachment = {.stage = stage, .destroy = on_call_ended},
                         .refs = 2,
                         .loop = weft_loop_retain(loop),
@@ -103,7 +103,7 @@ static void on_result(weft_call *call, const weft_stage *stage)
 {
     recording *self = WEFT_OWNER(weft_stage_attachment(call, stage), recording, attachment);
     weft_har_entry *entry = self->entry;
-    entry->result_at = self->loop->now - self->trace->started_at;
+    entry->result_at = weft_loop_now(self->loop) - self->trace->started_at;
     weft_har_entry_describe(entry, call->current, call->response);
     if (call->response)
         weft_sample_response(entry->download, call->response, on_end, self);

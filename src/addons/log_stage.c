@@ -191,7 +191,7 @@ static void log_result(weft_logger *logger, const passage *self, const weft_call
 {
     weft_redaction rules = weft_secrets_now(&logger->secrets);
     const weft_response *response = call->response;
-    int64_t took = (call->scope.loop->now - self->started_at) / WEFT_MILLISECOND;
+    int64_t took = (weft_loop_now(call->scope.loop) - self->started_at) / WEFT_MILLISECOND;
     weft_buffer out = {0};
     weft_buffer_printf(&out, "<-- #%" PRIu64 " ", self->number);
     if (response) {
@@ -281,7 +281,7 @@ static void on_request(weft_call *call, const weft_stage *stage)
     self->request = weft_request_retain(call->current);
     self->level = level;
     self->number = ++logger->requests;
-    self->started_at = call->scope.loop->now;
+    self->started_at = weft_loop_now(call->scope.loop);
     log_request(logger, self);
     weft_request *onward = watch_upload(logger, self);
     if (!onward) {

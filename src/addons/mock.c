@@ -133,7 +133,8 @@ static void answer(visit *self, weft_request *request)
                                      patience));
     }
     /* Even without a delay, so that redirects do not nest on the stack. */
-    weft_timer_set(scope->loop, &self->timer, scope->loop->now + delay * WEFT_MILLISECOND);
+    weft_timer_set(scope->loop, &self->timer,
+                   weft_loop_now(scope->loop) + delay * WEFT_MILLISECOND);
 }
 
 static void on_gathered(weft_gather *gather, weft_slice content, weft_error *error)

@@ -152,7 +152,6 @@ static void lose_reader(weft_job *job)
     self->closing.run = free_pump;
     weft_signal_raise(&self->readable, loop);
     if (is_recording(self)) {
-        weft_loop_refresh(loop);
         weft_timer_set(loop, &self->patience, weft_loop_deadline(loop, DRAIN_TIMEOUT));
     }
     weft_loop_post(loop, &self->step);

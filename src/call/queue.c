@@ -148,14 +148,14 @@ void weft_queue_release(weft_queue *queue)
 static void await_events(weft_queue *queue, int64_t timeout)
 {
     weft_loop *loop = queue->loop;
-    bool endless = timeout < 0 || timeout > (WEFT_NEVER - loop->now) / WEFT_MILLISECOND;
-    int64_t deadline = endless ? WEFT_NEVER : loop->now + timeout * WEFT_MILLISECOND;
+    bool endless = timeout < 0 || timeout > (WEFT_NEVER - weft_loop_now(loop)) / WEFT_MILLISECOND;
+    int64_t deadline = endless ? WEFT_NEVER : weft_loop_now(loop) + timeout * WEFT_MILLISECOND;
     poller self = {0};
     weft_list_append(&queue->pollers, &self.link);
     do {
         self.waiter.ready = !weft_list_empty(&queue->events);
         weft_loop_wait(loop, &self.waiter, deadline);
-    } while (weft_list_empty(&queue->events) && loop->now < deadline);
+    } while (weft_list_empty(&queue->events) && weft_loop_now(loop) < deadline);
     weft_link_remove(&self.link);
 }
 

@@ -52,7 +52,7 @@ bool weft_trace_begin_attempt(weft_trace *trace, weft_attempt_reason reason, wef
     clear_attempt(attempt);
     attempt->url = weft_url_retain(url);
     attempt->reason = trace->attempt_count++ == 0 ? WEFT_ATTEMPT_FIRST : reason;
-    attempt->start = trace->loop->now - trace->started_at;
+    attempt->start = weft_loop_now(trace->loop) - trace->started_at;
     trace->bytes_sent = trace->bytes_received = 0;
     weft_trace_note_failure(trace, NULL);
     return true;

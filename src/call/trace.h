@@ -54,7 +54,7 @@ WEFT_INLINE void weft_trace_emit(weft_trace *trace, weft_notice_kind kind,
                                  const weft_detail *detail)
 {
     weft_attempt *attempt = trace->attempt;
-    int64_t time = trace->loop->now - trace->started_at;
+    int64_t time = weft_loop_now(trace->loop) - trace->started_at;
     switch (kind) {
     case WEFT_NOTICE_DNS_START:
         attempt->dns_start = attempt->dns_start < 0 ? time : attempt->dns_start;

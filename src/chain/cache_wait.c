@@ -78,7 +78,6 @@ static weft_visit *come_back(errand *self)
     weft_loop_lock(self->loop);
     weft_timer_stop(self->loop, &self->patience);
     weft_activity_leave(&self->activity);
-    weft_loop_refresh(self->loop);
     return self->visit;
 }
 

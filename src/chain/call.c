@@ -171,7 +171,7 @@ void weft_call_open(weft_call *call, weft_result_fn *on_result)
     if (call->scope.timeouts.call > 0)
         weft_timer_set(loop, &call->deadline, weft_loop_deadline(loop, call->scope.timeouts.call));
     if (!call->parent) {
-        call->trace.started_at = loop->now;
+        call->trace.started_at = weft_loop_now(loop);
         weft_trace_emit(&call->trace, WEFT_NOTICE_CALL_START, NULL);
         if (call->scope.aborted)
             weft_trace_emit(&call->trace, WEFT_NOTICE_CANCELED, NULL);

@@ -211,19 +211,20 @@ static void lend(weft_call *root, bool at_once)
     if (at_once)
         set_state(dispatcher, &root->ticket, WEFT_TICKET_LENT);
     else
-        weft_timer_set(dispatcher->loop, &root->ticket.patience, dispatcher->loop->now + PATIENCE);
+        weft_timer_set(dispatcher->loop, &root->ticket.patience,
+                       weft_loop_now(dispatcher->loop) + PATIENCE);
 }
 
 static void on_patience(weft_timer *timer)
 {
     weft_call *call = WEFT_OWNER(timer, weft_call, ticket.patience);
     weft_loop *loop = call->scope.loop;
-    int64_t read_at = WEFT_MIN(call->trace.read_at, loop->now);
+    int64_t read_at = WEFT_MIN(call->trace.read_at, weft_loop_now(loop));
     if (!call->delivered) {
         if (call->trace.phase < WEFT_PHASE_REQUEST ||
             (call->trace.phase == WEFT_PHASE_REQUEST && call->trace.starved))
             lend(call, true);
-    } else if (loop->now - read_at < PATIENCE) {
+    } else if (weft_loop_now(loop) - read_at < PATIENCE) {
         weft_timer_set(loop, timer, read_at + PATIENCE);
     } else {
         weft_dispatcher_finish(call);
@@ -241,8 +242,8 @@ static void on_delivered(weft_call *call)
         weft_call_stays_open(call, WEFT_REQUEST_LONG_LIVED)) {
         weft_dispatcher_finish(call);
     } else {
-        call->trace.read_at = WEFT_MAX(call->trace.read_at, loop->now);
-        weft_timer_set(loop, &ticket->patience, loop->now + PATIENCE);
+        call->trace.read_at = WEFT_MAX(call->trace.read_at, weft_loop_now(loop));
+        weft_timer_set(loop, &ticket->patience, weft_loop_now(loop) + PATIENCE);
     }
 }
 

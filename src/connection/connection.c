@@ -9,7 +9,6 @@
 #define READ_TURN (256 * WEFT_KIB)
 #define WRITE_TURN (128 * WEFT_KIB)
 
-#define WORTH_A_WRITE (32 * WEFT_KIB)
 #define IDLE_BUFFER (16 * WEFT_KIB)
 #define DRAIN_TIME (100 * WEFT_MILLISECOND)
 #define PONG_TIME WEFT_SECOND
@@ -95,7 +94,7 @@ static void read_some(weft_connection *connection)
             return;
         }
         total += count;
-        connection->heard_at = connection->loop->now;
+        connection->heard_at = weft_loop_now(connection->loop);
         if ((error = codec->ops->receive(codec, (weft_slice){connection->read_buffer, count})))
             fail(connection, error);
     }
@@ -126,13 +125,12 @@ static bool write_out(weft_connection *connection)
     return whole;
 }
 
-/* Writes a large piece of a body from where it lies. Gives the count. */
+/* Writes a piece of a body from where it lies. Gives the count. */
 static size_t write_unframed(weft_connection *connection)
 {
     weft_codec *codec = connection->codec;
     weft_exchange *exchange = codec->ops->unframed ? codec->ops->unframed(codec) : NULL;
-    if (!exchange || exchange->upload.piece.length < WORTH_A_WRITE ||
-        weft_buffer_length(&connection->out) > 0)
+    if (!exchange || exchange->upload.piece.length == 0 || weft_buffer_length(&connection->out) > 0)
         return 0;
     size_t offered = WEFT_MIN(exchange->upload.piece.length, WRITE_TURN);
     weft_slice bytes = {exchange->upload.piece.data, offered};
@@ -183,7 +181,7 @@ static void expect_pong(void *owner)
         return;
     if (!codec->awaiting_pong)
         codec->ops->ping(codec);
-    connection->give_up_at = connection->loop->now + PONG_TIME;
+    connection->give_up_at = weft_loop_now(connection->loop) + PONG_TIME;
     on_change(connection);
 }
 
@@ -197,7 +195,7 @@ static void on_timer(weft_timer *timer)
 {
     weft_connection *connection = WEFT_OWNER(timer, weft_connection, timer);
     weft_codec *codec = connection->codec;
-    int64_t now = connection->loop->now;
+    int64_t now = weft_loop_now(connection->loop);
     on_change(connection);
     if (now >= connection->give_up_at) {
         connection->give_up_at = WEFT_NEVER;
@@ -237,7 +235,7 @@ static void settle(weft_task *task)
     if (!codec->awaiting_pong && !codec->draining)
         connection->give_up_at = WEFT_NEVER;
     else if (codec->draining && connection->give_up_at == WEFT_NEVER)
-        connection->give_up_at = connection->loop->now + DRAIN_TIME;
+        connection->give_up_at = weft_loop_now(connection->loop) + DRAIN_TIME;
     if (connection->stalled && !codec->paused)
         weft_loop_later(connection->loop, &connection->read);
     if (codec->exchange_count == 0) {
@@ -295,8 +293,8 @@ weft_connection *weft_connection_new(weft_loop *loop, weft_transport *transport,
         .transport = transport,
         .read_buffer = read_buffer,
         .ping_interval = ping_interval,
-        .opened_at = loop->now,
-        .heard_at = loop->now,
+        .opened_at = weft_loop_now(loop),
+        .heard_at = weft_loop_now(loop),
         .next_ping = multiplexed ? weft_loop_deadline(loop, ping_interval) : WEFT_NEVER,
         .give_up_at = WEFT_NEVER,
         .flush.run = flush,

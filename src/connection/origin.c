@@ -112,7 +112,7 @@ static void hand_over(weft_lease *lease, weft_scope *scope, weft_connection *con
 static void grant(waiting_call *waiter, weft_connection *connection, weft_acquisition acquisition)
 {
     weft_scope *scope = waiter->scope;
-    waiter->origin->served_at = connection->loop->now;
+    waiter->origin->served_at = weft_loop_now(connection->loop);
     weft_lease *lease = leave_line(waiter);
     hand_over(lease, scope, connection, acquisition);
     lease->on_done(lease, NULL);
@@ -223,7 +223,7 @@ static void on_dialed(void *context, weft_transport *transport, weft_route *rout
     error = error ? error : weft_error_nomem();
     if (!weft_list_empty(&origin->shares))
         origin->served_at =
-            origin->pool->loop->now + REDIAL_PAUSE; /* The calls can wait for a stream. */
+            weft_loop_now(origin->pool->loop) + REDIAL_PAUSE; /* The calls can wait for a stream. */
     else if (may_multiplex(origin))
         share_failure(origin, error, connect_timeout);
     else if (sponsor)
@@ -277,7 +277,7 @@ static void dial_one_for_all(weft_origin *origin)
             return;
         full |= !connection->codec->retired;
     }
-    if (full && loop->now < origin->served_at + STREAM_PATIENCE)
+    if (full && weft_loop_now(loop) < origin->served_at + STREAM_PATIENCE)
         weft_timer_set(loop, &origin->patience, origin->served_at + STREAM_PATIENCE);
     else
         dial_for(waiter_at(weft_list_first(&origin->waiters)));
@@ -390,7 +390,7 @@ weft_status weft_pool_acquire(weft_pool *pool, weft_lease *lease, const weft_add
     weft_scope_join(scope, &waiter->activity);
     scope->trace->phase = WEFT_PHASE_POOL;
     if (origin->waiter_count++ == 0)
-        origin->served_at = WEFT_MAX(origin->served_at, pool->loop->now);
+        origin->served_at = WEFT_MAX(origin->served_at, weft_loop_now(pool->loop));
     weft_list_append(&origin->waiters, &waiter->link);
     return WEFT_AGAIN;
 }

@@ -151,7 +151,7 @@ static void evict_surplus(weft_timer *timer)
     while (pool->idle_count > pool->max_idle) {
         weft_connection *oldest =
             WEFT_OWNER(weft_list_first(&pool->idle), weft_connection, in_idle);
-        if (pool->loop->now < oldest->idle_since + SURPLUS_GRACE) {
+        if (weft_loop_now(pool->loop) < oldest->idle_since + SURPLUS_GRACE) {
             weft_timer_set(pool->loop, timer, oldest->idle_since + SURPLUS_GRACE);
             return;
         }
@@ -169,7 +169,7 @@ static void enter_idle(weft_connection *connection)
         weft_connection_retire(connection);
         return;
     }
-    connection->idle_since = pool->loop->now;
+    connection->idle_since = weft_loop_now(pool->loop);
     connection->rested |= origin->waiter_count == 0;
     weft_list_append(&pool->idle, &connection->in_idle);
     if (!weft_connection_is_multiplexed(connection))
@@ -191,21 +191,21 @@ void weft_pool_evict_idle(weft_pool *pool, const weft_address *address)
 static bool is_healthy(weft_connection *connection, bool cautious)
 {
     const weft_pool *pool = pool_of(connection);
-    const weft_loop *loop = pool->loop;
-    bool too_old =
-        pool->max_age > 0 && loop->now - connection->opened_at >= pool->max_age * WEFT_MILLISECOND;
-    if (too_old || (is_idle(connection) && loop->now >= expiry_of(connection))) {
+    weft_loop *loop = pool->loop;
+    bool too_old = pool->max_age > 0 &&
+                   weft_loop_now(loop) - connection->opened_at >= pool->max_age * WEFT_MILLISECOND;
+    if (too_old || (is_idle(connection) && weft_loop_now(loop) >= expiry_of(connection))) {
         evict(connection);
         return false;
     }
-    if (is_idle(connection) && connection->heard_at < loop->now &&
-        (cautious || loop->now - loop->polled_at > WEFT_MILLISECOND))
+    if (is_idle(connection) && connection->heard_at < weft_loop_now(loop) &&
+        (cautious || weft_loop_now(loop) - loop->polled_at > WEFT_MILLISECOND))
         weft_connection_probe(connection);
     if (connection->codec->retired) {
         leave_idle(connection);
         return false;
     }
-    if (loop->now - connection->heard_at > LONG_SILENCE &&
+    if (weft_loop_now(loop) - connection->heard_at > LONG_SILENCE &&
         weft_connection_is_multiplexed(connection))
         weft_connection_verify(connection);
     return !connection->verifying;
@@ -362,7 +362,7 @@ static void change_setting(weft_pool *pool, uint32_t *setting, uint32_t value)
     *setting = value;
     WEFT_EACH_SAFE (link, &pool->idle) {
         weft_connection *connection = WEFT_OWNER(link, weft_connection, in_idle);
-        if (pool->max_idle == 0 || pool->loop->now >= expiry_of(connection))
+        if (pool->max_idle == 0 || weft_loop_now(pool->loop) >= expiry_of(connection))
             evict(connection);
         else
             weft_timer_set(pool->loop, &connection->expiry, expiry_of(connection));

@@ -323,7 +323,7 @@ static void on_timer(weft_timer *timer)
 {
     weft_exchange *exchange = WEFT_OWNER(timer, weft_exchange, timer);
     weft_codec *codec = exchange->codec;
-    int64_t now = exchange->pipe.loop->now;
+    int64_t now = weft_loop_now(exchange->pipe.loop);
     if (awaits_continue(exchange)) {
         exchange->active_at = now;
         release_held_body(exchange);
@@ -343,7 +343,7 @@ static void on_timer(weft_timer *timer)
 
 static void note_activity(weft_exchange *exchange)
 {
-    exchange->active_at = exchange->pipe.loop->now;
+    exchange->active_at = weft_loop_now(exchange->pipe.loop);
 }
 
 /* ---- The request */
@@ -388,7 +388,7 @@ bool weft_exchange_start(weft_codec *codec, weft_route *route, bool reused, weft
         .reused = reused,
         .length = -1,
         .header_budget = WEFT_HEADER_LIMIT,
-        .active_at = loop->now,
+        .active_at = weft_loop_now(loop),
         .timer.fire = on_timer,
         .report.run = report,
         .on_result = on_result,

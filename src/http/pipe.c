@@ -64,7 +64,7 @@ static weft_status pull_after_end(weft_pipe *pipe, weft_slice *piece)
 static void note_reading(weft_pipe *pipe, size_t count)
 {
     if (pipe->trace)
-        pipe->trace->read_at = count > 0 ? pipe->loop->now : WEFT_NEVER;
+        pipe->trace->read_at = count > 0 ? weft_loop_now(pipe->loop) : WEFT_NEVER;
     pipe->ops->on_taken(pipe, count);
 }
 
@@ -169,7 +169,7 @@ void weft_pipe_wake_reader(weft_pipe *pipe)
     if (!weft_signal_awaited(&pipe->readable))
         return;
     if (pipe->trace)
-        pipe->trace->read_at = pipe->loop->now;
+        pipe->trace->read_at = weft_loop_now(pipe->loop);
     weft_signal_raise(&pipe->readable, pipe->loop);
 }
 

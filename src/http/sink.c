@@ -20,7 +20,6 @@ struct weft_sink {
     weft_status closed; /* What writing gives once the pipe has ended. */
     weft_signal writable;
     weft_burst burst;
-    weft_task gathering; /* Tells the reader of a burst's writes. */
 };
 
 static weft_sink *sink_of(weft_pipe *pipe)
@@ -33,7 +32,7 @@ static void end(weft_sink *sink, weft_error *failure, weft_status closed)
 {
     if (sink->closed == WEFT_OK)
         sink->closed = closed;
-    weft_task_cancel(&sink->gathering);
+    weft_task_cancel(&sink->burst.offer);
     weft_pipe_end(&sink->pipe, failure);
     weft_signal_raise(&sink->writable, sink->pipe.loop);
 }
@@ -73,7 +72,7 @@ static void drop(weft_job *job)
 
 static void offer_gathered(weft_task *task)
 {
-    weft_pipe_wake_reader(&WEFT_OWNER(task, weft_sink, gathering)->pipe);
+    weft_pipe_wake_reader(&WEFT_OWNER(task, weft_sink, burst.offer)->pipe);
 }
 
 /* The caller owns the sink, and its pipe's source. */
@@ -86,7 +85,7 @@ static weft_sink *create(weft_loop *loop, int64_t length)
         sink->refs = 1;
         sink->length = length;
         sink->dropping.run = drop;
-        sink->gathering.run = offer_gathered;
+        sink->burst.offer.run = offer_gathered;
     }
     return sink;
 }
@@ -130,10 +129,7 @@ static weft_status write_locked(weft_sink *sink, weft_slice *bytes, weft_wait *w
         sink->written += part.length;
         if (!weft_pipe_write(pipe, part))
             end(sink, weft_error_nomem(), WEFT_ERR_NOMEM);
-        else if (weft_burst_continues(&sink->burst, pipe->loop->now) &&
-                 pipe->unread < MOST_GATHERED)
-            weft_loop_gather(pipe->loop, &sink->gathering);
-        else
+        else if (pipe->unread >= MOST_GATHERED || !weft_burst_gather(&sink->burst, pipe->loop))
             weft_pipe_wake_reader(pipe);
     }
     return sink->closed;

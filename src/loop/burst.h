@@ -5,16 +5,17 @@
 #ifndef WEFT_LOOP_BURST_H
 #define WEFT_LOOP_BURST_H
 
-#include "base/base.h"
+#include "loop/loop.h"
 
 #define WEFT_BURST_GAP (WEFT_MILLISECOND / 10)
 #define WEFT_BURST_PROMPT_WRITES 2
 
-/* All zeroes is fresh. */
+/* Set `offer.run`; zero the rest. */
 typedef struct weft_burst {
     uint32_t streak; /* Writes in quick succession. */
     bool expected;   /* The writes that were last answered were a burst. */
     int64_t written_at;
+    weft_task offer; /* Hands on the writes that waited. */
 } weft_burst;
 
 /* Whether a write at `now` should wait: the third of a burst, or the first soon after another. */
@@ -26,6 +27,17 @@ static inline bool weft_burst_continues(weft_burst *burst, int64_t now)
     burst->streak =
         gap < WEFT_BURST_GAP ? WEFT_MIN(burst->streak, WEFT_BURST_PROMPT_WRITES) + 1 : 1;
     return burst->expected || burst->streak > WEFT_BURST_PROMPT_WRITES;
+}
+
+/* True if the write is to wait, and `offer` will run. */
+static inline bool weft_burst_gather(weft_burst *burst, weft_loop *loop)
+{
+    /* Joining writes that wait already needs no look at the clock. */
+    bool waiting = weft_link_listed(&burst->offer.link);
+    if (!weft_burst_continues(burst, waiting ? burst->written_at : weft_loop_now(loop)))
+        return false;
+    weft_loop_gather(loop, &burst->offer);
+    return true;
 }
 
 /* The server has sent something, which ends a burst. */

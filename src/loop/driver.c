@@ -9,7 +9,8 @@ static void acquire(weft_loop *loop, weft_thread *thread)
     pthread_mutex_lock(&loop->mutex);
     thread->locked = loop;
     thread->lock_depth = 1;
-    weft_loop_refresh(loop);
+    loop->holder = thread;
+    loop->clock = 0;
 }
 
 static void let_go(weft_loop *loop, weft_thread *thread)
@@ -108,7 +109,7 @@ void weft_loop_lock(weft_loop *loop)
 
 void weft_loop_unlock(weft_loop *loop)
 {
-    weft_thread *thread = weft_thread_self();
+    weft_thread *thread = loop->holder;
     if (thread->lock_depth > 1) {
         thread->lock_depth--;
         return;
@@ -122,14 +123,14 @@ void weft_loop_unlock(weft_loop *loop)
         job->run(job);
 }
 
-static int64_t time_until(const weft_loop *loop, int64_t deadline)
+static int64_t time_until(weft_loop *loop, int64_t deadline)
 {
-    return deadline == WEFT_NEVER ? WEFT_NEVER : deadline - loop->now;
+    return deadline == WEFT_NEVER ? WEFT_NEVER : deadline - weft_loop_now(loop);
 }
 
 void weft_loop_park(weft_loop *loop, weft_parking *parking, int64_t deadline)
 {
-    weft_thread *thread = weft_thread_self();
+    weft_thread *thread = loop->holder;
     int64_t timeout = time_until(loop, deadline);
     weft_bell own = {0}, *bell = loop->bells;
     while (bell < loop->bells + WEFT_BELLS && bell->taken == UINT32_MAX)
@@ -155,33 +156,35 @@ void weft_loop_park(weft_loop *loop, weft_parking *parking, int64_t deadline)
 
 /*
  * A lone thread that talks to one near server sleeps in the read itself. Should another thread
- * come, that may be kept waiting for a tick, once: from then on the loop is contended.
+ * come, that may be kept waiting for a tick, once: from then on the loop is contended. A timer may
+ * be as late, as it may under the keeper.
  */
-static weft_watch *begin_direct_wait(weft_loop *loop, const weft_waiter *driver, int64_t timeout)
+static weft_watch *begin_direct_wait(weft_loop *loop, const weft_waiter *driver, int64_t deadline)
 {
     weft_watch *watch = loop->brisk;
     bool alone =
         !loop->contended && !loop->host && !driver->is_keeper && weft_list_empty(&loop->sleepers);
     return alone && watch && watch->direct && loop->watch_count == 1 &&
-                   timeout > LONGEST_DIRECT_WAIT && watch->direct->begin(watch)
+                   time_until(loop, deadline) > LONGEST_DIRECT_WAIT && watch->direct->begin(watch)
                ? watch
                : NULL;
 }
 
 void weft_loop_turn(weft_loop *loop, weft_waiter *driver, int64_t deadline)
 {
-    weft_thread *thread = weft_thread_self();
+    weft_thread *thread = loop->holder;
     weft_readiness ready[WEFT_POLL_BATCH];
     flush(loop);
     bool busy = driver->ready || thread->deferred.first || !weft_list_empty(&loop->later) ||
                 (loop->waking == 0 && !weft_list_empty(&loop->gathered));
     loop->driver = driver;
-    loop->driver_deadline = busy ? loop->now : WEFT_MIN(deadline, weft_loop_next_timer(loop));
+    loop->driver_deadline =
+        busy ? weft_loop_now(loop) : WEFT_MIN(deadline, weft_loop_next_timer(loop));
     int64_t timeout = time_until(loop, loop->driver_deadline);
     loop->driver_interrupted = timeout <= 0;
 
-    weft_watch *direct = begin_direct_wait(loop, driver, timeout);
-    int64_t began_at = loop->now;
+    weft_watch *direct = timeout > 0 ? begin_direct_wait(loop, driver, deadline) : NULL;
+    int64_t began_at = weft_loop_now(loop);
     size_t count = 0;
 
     let_go(loop, thread);
@@ -192,9 +195,9 @@ void weft_loop_turn(weft_loop *loop, weft_waiter *driver, int64_t deadline)
     acquire(loop, thread);
 
     loop->driver = NULL;
-    loop->polled_at = loop->now;
+    loop->polled_at = weft_loop_now(loop);
     loop->host_missed |= count == WEFT_POLL_BATCH;
-    if (loop->now - began_at > SHORT_WAIT)
+    if (weft_loop_now(loop) - began_at > SHORT_WAIT)
         loop->brisk = NULL;
     else if (count == 1)
         loop->brisk = weft_loop_watch_of(loop, ready[0].token);
@@ -206,9 +209,9 @@ void weft_loop_turn(weft_loop *loop, weft_waiter *driver, int64_t deadline)
 static void sleep_beside_driver(weft_loop *loop, weft_waiter *waiter, int64_t deadline)
 {
     flush(loop);
-    if (waiter->ready || weft_thread_self()->deferred.first)
+    if (waiter->ready || loop->holder->deferred.first)
         return;
-    if (deadline <= loop->now) {
+    if (deadline <= weft_loop_now(loop)) {
         loop->host_missed = true;
         return;
     }
@@ -222,13 +225,13 @@ static void sleep_beside_driver(weft_loop *loop, weft_waiter *waiter, int64_t de
 
 void weft_loop_wait(weft_loop *loop, weft_waiter *waiter, int64_t deadline)
 {
-    weft_thread *thread = weft_thread_self();
+    weft_thread *thread = loop->holder;
     loop->visits++;
     run_tasks(loop);
     /* A waiter whose results always come at once, as from a cache, must not starve the sockets. */
     if (waiter->ready && !loop->driver && loop->watch_count > 0 &&
-        loop->now - loop->polled_at > WEFT_MILLISECOND)
-        weft_loop_turn(loop, waiter, loop->now);
+        weft_loop_now(loop) - loop->polled_at > WEFT_MILLISECOND)
+        weft_loop_turn(loop, waiter, weft_loop_now(loop));
 
     for (bool polled = false; !waiter->ready;) {
         if (thread->deferred.first) {
@@ -236,7 +239,7 @@ void weft_loop_wait(weft_loop *loop, weft_waiter *waiter, int64_t deadline)
             weft_loop_lock(loop);
             continue;
         }
-        if (polled && loop->now >= deadline)
+        if (polled && weft_loop_now(loop) >= deadline)
             break;
         if (loop->driver)
             sleep_beside_driver(loop, waiter, deadline);

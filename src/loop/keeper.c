@@ -28,9 +28,9 @@ static void keep(weft_loop *loop)
             weft_loop_unlock(loop);
             weft_loop_lock(loop);
         } else if (!needed(loop)) {
-            int64_t retirement = loop->now + RETIREMENT;
+            int64_t retirement = weft_loop_now(loop) + RETIREMENT;
             rest(loop, WEFT_KEEPER_PARKED, retirement);
-            if (loop->now >= retirement && !needed(loop))
+            if (weft_loop_now(loop) >= retirement && !needed(loop))
                 return;
             seen = loop->visits - 1;
         } else if (!driven && (loop->urgent > 0 || loop->visits == seen)) {
@@ -40,7 +40,7 @@ static void keep(weft_loop *loop)
             seen = loop->visits - 1;
         } else {
             seen = loop->visits;
-            rest(loop, WEFT_KEEPER_NAPPING, loop->now + GRACE);
+            rest(loop, WEFT_KEEPER_NAPPING, weft_loop_now(loop) + GRACE);
         }
     }
 }

@@ -85,17 +85,18 @@ static int64_t read_clock(weft_loop *loop, clockid_t clock)
 
 int64_t weft_loop_refresh(weft_loop *loop)
 {
-    return loop->now = read_clock(loop, CLOCK_MONOTONIC);
+    return loop->clock = read_clock(loop, CLOCK_MONOTONIC);
 }
 
 int64_t weft_loop_wall_time(weft_loop *loop)
 {
     /* The clocks drift apart only by a suspend or a correction, so the gap is read rarely. */
-    if (loop->wall_read_at == 0 || loop->now - loop->wall_read_at > 100 * WEFT_MILLISECOND) {
+    if (loop->wall_read_at == 0 ||
+        weft_loop_now(loop) - loop->wall_read_at > 100 * WEFT_MILLISECOND) {
         loop->wall_read_at = weft_loop_refresh(loop);
-        loop->wall_offset = read_clock(loop, CLOCK_REALTIME) - loop->now;
+        loop->wall_offset = read_clock(loop, CLOCK_REALTIME) - weft_loop_now(loop);
     }
-    return (loop->now + loop->wall_offset) / WEFT_MILLISECOND;
+    return (weft_loop_now(loop) + loop->wall_offset) / WEFT_MILLISECOND;
 }
 
 void weft_loop_advance_clock(weft_loop *loop, int64_t duration)
@@ -177,7 +178,7 @@ void weft_loop_dispatch(weft_loop *loop, const weft_readiness *ready, size_t cou
     }
     weft_loop_run_list(loop, &continuing);
 
-    while (weft_loop_next_timer(loop) <= loop->now) {
+    while (weft_loop_next_timer(loop) <= weft_loop_now(loop)) {
         weft_timer *timer = WEFT_OWNER(loop->timers.least, weft_timer, node);
         weft_timer_stop(loop, timer);
         timer->fire(timer);

@@ -102,7 +102,8 @@ typedef struct weft_loop {
     weft_poller poller;
     weft_job destruction;
 
-    int64_t now; /* Read whenever the lock is taken. */
+    weft_thread *holder;
+    int64_t clock; /* 0 until someone asks for it after the lock was taken. */
     int64_t wall_offset;
     int64_t wall_read_at;
     int64_t polled_at;
@@ -205,10 +206,16 @@ static inline void weft_task_cancel(weft_task *task)
     weft_link_remove(&task->link);
 }
 
-/* Reads the clock into `loop->now`. */
+/* Reads the clock afresh. */
 int64_t weft_loop_refresh(weft_loop *loop);
 
-/* `loop->now` in milliseconds since 1970. */
+/* The time, which is read at most once while the lock is held. */
+static inline int64_t weft_loop_now(weft_loop *loop)
+{
+    return loop->clock ? loop->clock : weft_loop_refresh(loop);
+}
+
+/* The same in milliseconds since 1970. */
 int64_t weft_loop_wall_time(weft_loop *loop);
 
 /* Moves both clocks forward and fires the timers that fall due, for tests. Takes the lock itself.
@@ -216,9 +223,9 @@ int64_t weft_loop_wall_time(weft_loop *loop);
 void weft_loop_advance_clock(weft_loop *loop, int64_t duration);
 
 /* When a timeout in milliseconds that starts now ends. */
-static inline int64_t weft_loop_deadline(const weft_loop *loop, uint32_t timeout)
+static inline int64_t weft_loop_deadline(weft_loop *loop, uint32_t timeout)
 {
-    return timeout == 0 ? WEFT_NEVER : loop->now + timeout * WEFT_MILLISECOND;
+    return timeout == 0 ? WEFT_NEVER : weft_loop_now(loop) + timeout * WEFT_MILLISECOND;
 }
 
 /* Starts or moves a timer. WEFT_NEVER stops it. */

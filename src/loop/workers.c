@@ -87,9 +87,9 @@ static void recruit(weft_workers *workers)
 static bool await_job(weft_workers *workers)
 {
     weft_loop *loop = workers->loop;
-    int64_t retirement = loop->now + RETIREMENT;
+    int64_t retirement = weft_loop_now(loop) + RETIREMENT;
     while (!workers->jobs.first) {
-        if (loop->closed || loop->now >= retirement)
+        if (loop->closed || weft_loop_now(loop) >= retirement)
             return false;
         idler self = {0};
         weft_list_prepend(&workers->idle, &self.link);

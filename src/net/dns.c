@@ -99,7 +99,7 @@ static bool cache(weft_lookup *lookup, const weft_addresses *addresses)
         return false;
     memcpy(lookup->addresses, addresses->items, size);
     lookup->address_count = addresses->count;
-    lookup->expires_at = lookup->loop->now + CACHE_DURATION;
+    lookup->expires_at = weft_loop_now(lookup->loop) + CACHE_DURATION;
     if (dns->cached_count == CACHE_CAPACITY)
         drop(WEFT_OWNER(weft_list_first(&dns->cached), weft_lookup, cached));
     weft_list_append(&dns->cached, &lookup->cached);
@@ -244,7 +244,7 @@ void weft_dns_resolve(weft_dns *dns, const weft_dns_query *query, weft_scope *sp
 {
     weft_lookup *lookup = find(dns, query);
     if (lookup && weft_link_listed(&lookup->cached)) {
-        if (dns->loop->now < lookup->expires_at) {
+        if (weft_loop_now(dns->loop) < lookup->expires_at) {
             weft_addresses addresses = {.count = lookup->address_count};
             memcpy(addresses.items, lookup->addresses, addresses.count * sizeof(weft_endpoint));
             wait->on_resolved(wait, &addresses, NULL);

@@ -70,7 +70,7 @@ static void lose_connection(weft_event_source *source, weft_error *error)
     int64_t delay = weft_sse_reconnect_delay(source->retry, source->failures++);
     enter_state(source, STREAM_RESTING);
     weft_loop *loop = source->channel.loop;
-    weft_timer_set(loop, &source->timer, loop->now + delay * WEFT_MILLISECOND);
+    weft_timer_set(loop, &source->timer, weft_loop_now(loop) + delay * WEFT_MILLISECOND);
 }
 
 static bool is_event_stream(const weft_response *response)

@@ -1,6 +1,7 @@
 #include "websocket/frame.h"
 
-#include <unistd.h>
+#include <openssl/err.h>
+#include <openssl/rand.h>
 
 #include "base/utf8.h"
 
@@ -51,12 +52,16 @@ static uint64_t read_big_endian(const uint8_t *bytes, size_t size)
 
 static bool fill_head(weft_frame_reader *reader, weft_slice *input)
 {
-    while (input->length > 0) {
-        reader->head[reader->head_length++] = (uint8_t)*weft_slice_take(input, 1).data;
-        if (reader->head_length == 2 + extended_length_size(reader->head[1]))
-            return true;
+    /* Locals, since a store to a byte could change any field as far as the compiler knows. */
+    size_t length = reader->head_length, taken = 0;
+    bool whole = false;
+    for (weft_slice bytes = *input; !whole && taken < bytes.length;) {
+        reader->head[length++] = (uint8_t)bytes.data[taken++];
+        whole = length >= 2 && length == 2 + extended_length_size(reader->head[1]);
     }
-    return false;
+    reader->head_length = (uint8_t)length;
+    weft_slice_take(input, taken);
+    return whole;
 }
 
 static const weft_violation *begin_control(const weft_frame_reader *reader)
@@ -168,8 +173,10 @@ const weft_violation *weft_frame_parse_close(weft_slice payload, int32_t *code, 
 bool weft_masks_next(weft_masks *masks, uint32_t *key)
 {
     if (masks->count == 0) {
-        if (getentropy(masks->keys, sizeof masks->keys) != 0)
+        if (RAND_bytes((unsigned char *)masks->keys, sizeof masks->keys) != 1) {
+            ERR_clear_error();
             return false;
+        }
         masks->count = WEFT_COUNT(masks->keys);
     }
     *key = masks->keys[--masks->count];

@@ -75,13 +75,13 @@ bool weft_close_code_valid(int32_t code);
 /* Splits a close frame's payload. Gives NULL or the violation. */
 const weft_violation *weft_frame_parse_close(weft_slice payload, int32_t *code, weft_slice *reason);
 
-/* Masking keys from the kernel's generator, fetched in bulk. All zeroes is fresh. */
+/* Masking keys from OpenSSL's generator, fetched in bulk. All zeroes is fresh. */
 typedef struct weft_masks {
     uint32_t count;
-    uint32_t keys[64];
+    uint32_t keys[256];
 } weft_masks;
 
-/* False, with errno set, if the kernel gives no randomness. */
+/* False if there is no randomness to be had. */
 bool weft_masks_next(weft_masks *masks, uint32_t *key);
 
 /* Appends a whole masked frame. `first_byte` is the opcode and WEFT_FRAME_ bits. */

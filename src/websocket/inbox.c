@@ -105,7 +105,7 @@ void weft_inbox_attend(weft_websocket *socket)
     bool closing = socket->outbox->stopped && socket->outbox->sealed;
     if (!inbox->unattended && !closing) {
         if (!weft_timer_running(&inbox->patrol))
-            weft_timer_set(loop, &inbox->patrol, loop->now + PATROL_INTERVAL);
+            weft_timer_set(loop, &inbox->patrol, weft_loop_now(loop) + PATROL_INTERVAL);
         return;
     }
     bool ending = socket->outbox->stopped || socket->outbox->sealed;

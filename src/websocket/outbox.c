@@ -24,7 +24,7 @@ static weft_batch *pop_batch(weft_outbox *outbox)
 
 void weft_outbox_discard(weft_outbox *outbox)
 {
-    weft_task_cancel(&outbox->gathering);
+    weft_task_cancel(&outbox->burst.offer);
     for (weft_batch *batch; (batch = pop_batch(outbox));)
         weft_batch_free(batch);
 }
@@ -139,7 +139,7 @@ static void destroy_body(weft_body *body)
 
 static void offer_gathered(weft_task *task)
 {
-    weft_outbox *outbox = WEFT_OWNER(task, weft_outbox, gathering);
+    weft_outbox *outbox = WEFT_OWNER(task, weft_outbox, burst.offer);
     weft_signal_raise(&outbox->filled, outbox->loop);
 }
 
@@ -154,7 +154,7 @@ weft_outbox *weft_outbox_new(weft_loop *loop, weft_task *on_stopped)
     outbox->body.one_shot = true;
     outbox->loop = weft_loop_retain(loop);
     outbox->source_closing.run = close_source;
-    outbox->gathering.run = offer_gathered;
+    outbox->burst.offer.run = offer_gathered;
     outbox->on_stopped = on_stopped;
     weft_list_init(&outbox->batches);
     return outbox;
@@ -181,16 +181,6 @@ static bool join_last_batch(weft_outbox *outbox, weft_slice frames)
            weft_buffer_append(last, frames);
 }
 
-static void offer_message(weft_outbox *outbox)
-{
-    weft_loop *loop = outbox->loop;
-    if (weft_burst_continues(&outbox->burst, loop->now) &&
-        outbox->queued_bytes < MAX_SHARED_BATCH / 2)
-        weft_loop_gather(loop, &outbox->gathering);
-    else
-        weft_signal_raise(&outbox->filled, loop);
-}
-
 void weft_outbox_push(weft_outbox *outbox, weft_batch **batch)
 {
     weft_slice frames = weft_buffer_slice(&(*batch)->frames);
@@ -202,7 +192,9 @@ void weft_outbox_push(weft_outbox *outbox, weft_batch **batch)
         outbox->spare = NULL;
     }
     outbox->queued_bytes += frames.length;
-    offer_message(outbox);
+    if (outbox->queued_bytes >= MAX_SHARED_BATCH / 2 ||
+        !weft_burst_gather(&outbox->burst, outbox->loop))
+        weft_signal_raise(&outbox->filled, outbox->loop);
 }
 
 weft_status weft_outbox_push_control(weft_outbox *outbox, weft_opcode opcode, weft_slice payload)

@@ -36,7 +36,6 @@ typedef struct weft_outbox {
     weft_signal filled, drained;
 
     weft_burst burst;
-    weft_task gathering;
 } weft_outbox;
 
 /* Needs no lock. NULL without memory. Release its `body`. */

@@ -45,14 +45,14 @@ static size_t slot_for(const weft_dialer *dialer, uint64_t key)
 bool weft_dialer_failed_lately(const weft_dialer *dialer, uint64_t key)
 {
     const struct weft_failure *failure = &dialer->failures[slot_for(dialer, key)];
-    return failure->key == key && dialer->loop->now < failure->until;
+    return failure->key == key && weft_loop_now(dialer->loop) < failure->until;
 }
 
 void weft_dialer_remember(weft_dialer *dialer, uint64_t key, bool failed)
 {
     struct weft_failure *failure = &dialer->failures[slot_for(dialer, key)];
     if (failed)
-        *failure = (struct weft_failure){key, dialer->loop->now + FAILURE_MEMORY};
+        *failure = (struct weft_failure){key, weft_loop_now(dialer->loop) + FAILURE_MEMORY};
     else if (failure->key == key)
         *failure = (struct weft_failure){0};
 }

@@ -146,7 +146,7 @@ static int open_socket(weft_candidate *candidate)
     } else if (path.data && code == EAGAIN) {
         /* Its backlog is full, and no readiness will tell of room. It has no rival to stagger. */
         dial->stagger.fire = on_room_due;
-        weft_timer_set(dial->loop, &dial->stagger, dial->loop->now + BACKLOG_PAUSE);
+        weft_timer_set(dial->loop, &dial->stagger, weft_loop_now(dial->loop) + BACKLOG_PAUSE);
         return 0;
     }
     return code;
@@ -190,7 +190,7 @@ static void advance(weft_dial *dial)
         int code = launch(next);
         if (code == 0) {
             if (!dial->plan.network->sequential && first_untried(dial))
-                weft_timer_set(dial->loop, &dial->stagger, dial->loop->now + STAGGER);
+                weft_timer_set(dial->loop, &dial->stagger, weft_loop_now(dial->loop) + STAGGER);
             return;
         }
         if (!give_up(next, connect_error(next, code)))

@@ -11,6 +11,7 @@
 #define MAX_RECEIVE (256 * WEFT_KIB)
 #define MAX_SEND (128 * WEFT_KIB)
 #define RECORD_SIZE (17 * WEFT_KIB)
+#define FEW_CONNECTIONS 64
 
 static weft_tls_stream *stream_of(weft_transport *transport)
 {
@@ -265,6 +266,9 @@ static void run_flush(weft_task *task)
 void weft_tls_establish(weft_tls_stream *stream)
 {
     stream->handshaking = false;
+    /* Keeping its 34 KiB of buffers spares a connection two allocations for each record. */
+    if (stream->loop->watch_count <= FEW_CONNECTIONS)
+        SSL_clear_mode(stream->ssl, SSL_MODE_RELEASE_BUFFERS);
     stream->lower->on_ready = on_lower_ready;
     /* The handshake's last message waits for the first request, to share its packet. */
     stream->flush.run = run_flush;
