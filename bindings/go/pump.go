@@ -27,14 +27,18 @@ type pump struct {
 	descriptor *os.File
 	gate       gate
 
-	mu      sync.Mutex
-	lastTag tag
-	waiters map[tag]*waiter
-	hooks   map[tag]hook
-	trips   map[tag]*trip
+	polling sync.Mutex // Held from a poll to the dispatch of its last event, to keep them in order.
+	events  *event
+
+	mu         sync.Mutex
+	lastTag    tag
+	waiters    map[tag]*waiter
+	hooks      map[tag]hook
+	trips      map[tag]*trip
+	assistance assistance
 }
 
-// A hook owns the handle that it is given. It runs on the pump's goroutine, and must not block.
+// A hook owns the handle that it is given. It runs on whichever goroutine polls, and must not block.
 type hook func(C.weft_event)
 
 // A waiter gets at most one event.
@@ -60,6 +64,8 @@ func startPump(client *C.weft_client) (*pump, error) {
 		queue: queue, descriptor: descriptor, gate: newGate(),
 		waiters: map[tag]*waiter{}, hooks: map[tag]hook{}, trips: map[tag]*trip{},
 	}
+	// In Go's memory, cgo would check every pointer of every event on each poll.
+	p.events = (*event)(C.malloc(pollBatch * C.sizeof_weftgo_event))
 	go p.run()
 	return p, nil
 }
@@ -88,21 +94,26 @@ func (p *pump) stop() { p.descriptor.Close() }
 
 func (p *pump) run() {
 	defer C.weft_queue_release(p.queue)
-	// In Go's memory, cgo would check every pointer of every event on each poll.
-	first := (*event)(C.malloc(pollBatch * C.sizeof_weftgo_event))
-	defer C.free(unsafe.Pointer(first))
-	events := unsafe.Slice(first, pollBatch)
+	defer C.free(unsafe.Pointer(p.events))
 	raw, _ := p.descriptor.SyscallConn() // Fails only for a nil file.
 	// This returns when the descriptor is closed.
 	raw.Read(func(uintptr) bool {
-		for count := pollBatch; count == pollBatch; {
-			count = int(C.weftgo_poll(p.queue, first, pollBatch))
-			for i := range count {
-				p.dispatch(&events[i])
-			}
-		}
+		p.polling.Lock()
+		defer p.polling.Unlock()
+		p.poll(0)
 		return false
 	})
+}
+
+// poll dispatches all the events that there are, after waiting up to timeout ms for the first.
+func (p *pump) poll(timeout C.int64_t) {
+	events := unsafe.Slice(p.events, pollBatch)
+	for count := pollBatch; count == pollBatch; timeout = 0 {
+		count = int(C.weftgo_poll(p.queue, p.events, pollBatch, timeout))
+		for i := range count {
+			p.dispatch(&events[i])
+		}
+	}
 }
 
 func (p *pump) dispatch(e *event) {

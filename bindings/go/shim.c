@@ -164,10 +164,10 @@ weftgo_piece weftgo_read(weft_source *source, weft_queue *queue, uint64_t tag)
     return piece;
 }
 
-int32_t weftgo_poll(weft_queue *queue, weftgo_event *events, uint32_t capacity)
+int32_t weftgo_poll(weft_queue *queue, weftgo_event *events, uint32_t capacity, int64_t timeout)
 {
     weft_event polled[capacity];
-    int32_t count = weft_queue_poll(queue, polled, capacity, 0);
+    int32_t count = weft_queue_poll(queue, polled, capacity, timeout);
     for (int32_t i = 0; i < count; i++) {
         weftgo_event *each = &events[i];
         *each = (weftgo_event){.event = polled[i], .first.status = WEFT_AGAIN};

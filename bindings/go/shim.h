@@ -61,7 +61,7 @@ weft_status weftgo_answer(weft_prompt *prompt, weft_slice packed);
 void weftgo_set_id(weft_request_builder *builder, uintptr_t id);
 uintptr_t weftgo_id(const weft_request *request);
 
-int32_t weftgo_poll(weft_queue *queue, weftgo_event *events, uint32_t capacity);
+int32_t weftgo_poll(weft_queue *queue, weftgo_event *events, uint32_t capacity, int64_t timeout);
 weftgo_head weftgo_describe(weft_response *response);
 weftgo_piece weftgo_read(weft_source *source, weft_queue *queue, uint64_t tag);
 void weftgo_release(weft_call *call, weft_response *response);

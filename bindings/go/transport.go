@@ -134,6 +134,7 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		trip.end(nil, nil)
 		return nil, err
 	}
+	defer t.pump.timed(t.pump.assist(w))
 	return call.body.await(handle, w, request, &call.response)
 }
 
