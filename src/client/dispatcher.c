@@ -4,7 +4,8 @@
 
 enum {
     DEFAULT_MAX_CALLS = 64,
-    DEFAULT_MAX_CALLS_PER_HOST = 5
+    DEFAULT_MAX_CALLS_PER_HOST = 5,
+    CALLS_PER_VISIT = 512 /* So many joining the line keep the keeper napping, as a wait does. */
 };
 
 /* How long a call may hold its slot while it waits on the user and not on the server. */
@@ -132,6 +133,8 @@ static bool take_slot_or_wait(weft_call *root, weft_call *waiting)
                                       : WEFT_TEXT("max_calls_per_host")};
     weft_trace_emit(&root->trace, WEFT_NOTICE_QUEUE_START, &detail);
     root->trace.phase = WEFT_PHASE_QUEUE;
+    /* Driving beside a thread that queues calls this fast would only fight it for the lock. */
+    dispatcher->loop->visits += ticket->in_line.key % CALLS_PER_VISIT == 0;
     ticket->waiting = waiting;
     waiting->suspension.abort = on_abort_in_line;
     weft_scope_join(&waiting->scope, &waiting->suspension);
