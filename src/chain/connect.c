@@ -43,7 +43,7 @@ static void on_request(weft_call *call, const weft_stage *stage)
         call->scope.trace->attempt->reason == WEFT_ATTEMPT_RETRY)
         weft_pool_evict_idle(call->config->pool, &address);
     /* A request that cannot be sent twice is worth a system call to find a closed socket first. */
-    bool cautious = !weft_request_is_idempotent(call->current) ||
+    bool cautious = !call->policy.retry_on_failure || !weft_request_is_idempotent(call->current) ||
                     (call->current->body && call->current->body->one_shot);
     weft_status status =
         weft_pool_acquire(call->config->pool, lease, &address, &call->scope, cautious);

@@ -12,6 +12,9 @@ enum {
  */
 #define SURPLUS_LIMIT 128
 
+/* A request that can be sent again relies on a poll this recent, and does not ask the socket. */
+#define TRUSTED_POLL (5 * WEFT_MILLISECOND)
+
 /* After this long, a middlebox may have dropped an HTTP/2 connection without a word. */
 #define LONG_SILENCE (30 * WEFT_SECOND)
 
@@ -199,7 +202,7 @@ static bool is_healthy(weft_connection *connection, bool cautious)
         return false;
     }
     if (is_idle(connection) && connection->heard_at < weft_loop_now(loop) &&
-        (cautious || weft_loop_now(loop) - loop->polled_at > WEFT_MILLISECOND))
+        (cautious || weft_loop_now(loop) - loop->polled_at > TRUSTED_POLL))
         weft_connection_probe(connection);
     if (connection->codec->retired) {
         leave_idle(connection);
