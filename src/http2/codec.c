@@ -6,6 +6,7 @@
 /* Credit cannot be taken back, so a stream starts small and widens once it is known to be read. */
 #define WIDEST_WINDOW (16 * WEFT_MIB)
 #define WINDOW_BUDGET (64 * WEFT_MIB)
+#define FAR_ROUND_TRIP (10 * WEFT_MILLISECOND)
 
 /* Streams bound the memory. The connection's window only has to stay out of their way. */
 enum {
@@ -76,6 +77,15 @@ void weft_http2_widen(weft_http2 *self, weft_exchange *exchange)
     exchange->extra_window = extra;
 }
 
+/* Credit that waits for a step is lost to each round trip, but near by a step costs more than that.
+ */
+static size_t credit_step(const weft_exchange *exchange)
+{
+    const weft_attempt *attempt = exchange->scope->trace->attempt;
+    bool far = attempt->response_start - attempt->request_start > FAR_ROUND_TRIP;
+    return NGHTTP2_INITIAL_WINDOW_SIZE / 4 + exchange->extra_window / (far ? 256 : 32);
+}
+
 /*
  * nghttp2's own accounting waits for half a window, which halves the rate over a long distance.
  * What it has received and the pipe no longer holds includes any padding.
@@ -85,7 +95,7 @@ static void return_credit(weft_http2 *self, const weft_exchange *exchange)
     int64_t taken =
         nghttp2_session_get_stream_effective_recv_data_length(self->session, exchange->stream_id) -
         (int64_t)weft_pipe_unread(&exchange->pipe);
-    if (taken >= (int64_t)(NGHTTP2_INITIAL_WINDOW_SIZE / 4 + exchange->extra_window / 32) &&
+    if (taken >= (int64_t)credit_step(exchange) &&
         nghttp2_submit_window_update(self->session, NGHTTP2_FLAG_NONE, exchange->stream_id,
                                      (int32_t)taken) != 0)
         self->out_of_memory = true;
