@@ -167,6 +167,19 @@ func TestAListenerHearsAWholeCallWithItsContext(t *testing.T) {
 	})
 }
 
+// Some of these calls poll for themselves, beside the pump.
+func TestNoticesStayInOrderOverManyLoneCalls(t *testing.T) {
+	notices := make(chan string, 100)
+	f := serve(t, 1, hello, weft.Listen(func(n weft.Notice) { notices <- n.Name }))
+	for range 300 {
+		f.content(f.get("/"))
+		f.equal(<-notices, "call_start")
+		for name := ""; name != "call_end"; name = <-notices {
+			f.equal(name == "call_start", false)
+		}
+	}
+}
+
 func TestAJarsCookiesJoinTheRequestsOwnOnce(t *testing.T) {
 	overBoth(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") == "" {
