@@ -43,8 +43,7 @@ typedef struct weft_codec_ops {
     /* After the last exchange has left. */
     void (*destroy)(weft_codec *codec);
 
-    /* The exchange whose body comes next and needs no framing, and so no copy. May be or give NULL.
-     */
+    /* Optional. The exchange whose body comes next and needs no framing or copy, or NULL. */
     weft_exchange *(*unframed)(weft_codec *codec);
 } weft_codec_ops;
 

@@ -110,8 +110,7 @@ static weft_status pull_all(weft_source *source, uint64_t max_bytes, weft_wait *
             *content = piece;
             return WEFT_OK;
         }
-        /* A declared length spares the copies of growing. Pages cost nothing until they are
-         * written. */
+        /* This spares the copies of growing, and pages cost nothing until they are written. */
         if (!whole->memory && source->length > 0)
             weft_buffer_reserve(
                 whole, (size_t)WEFT_MIN((uint64_t)source->length - source->position + piece.length,

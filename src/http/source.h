@@ -32,8 +32,8 @@ struct weft_source {
     bool terminated;  /* A NUL follows the last piece, so that read_all need not copy. */
     bool of_response; /* A call delivered it, so its errors carry that phase and verdict. */
     const weft_source_ops *ops;
-    const weft_loop
-        *brief_under;      /* A pull that does not block is quick, so this lock may be held. */
+    /* The loop whose lock may be held for a pull that does not block, as that is quick. */
+    const weft_loop *brief_under;
     weft_source *upstream; /* Owned. Trailers, cancel and deadlines come through it. */
     int64_t length;
     uint64_t position;

@@ -77,8 +77,7 @@ void weft_http2_widen(weft_http2 *self, weft_exchange *exchange)
     exchange->extra_window = extra;
 }
 
-/* Credit that waits for a step is lost to each round trip, but near by a step costs more than that.
- */
+/* Credit that waits for a step is lost to each round trip. Near by, a step costs more. */
 static size_t credit_step(const weft_exchange *exchange)
 {
     const weft_attempt *attempt = exchange->scope->trace->attempt;

@@ -206,7 +206,7 @@ static inline void weft_task_cancel(weft_task *task)
     weft_link_remove(&task->link);
 }
 
-/* Reads the clock afresh. */
+/* Reads the clock afresh, and gives the time. */
 int64_t weft_loop_refresh(weft_loop *loop);
 
 /* The time, which is read at most once while the lock is held. */
