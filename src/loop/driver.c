@@ -164,7 +164,7 @@ static weft_watch *begin_direct_wait(weft_loop *loop, const weft_waiter *driver,
     weft_watch *watch = loop->brisk;
     bool alone =
         !loop->contended && !loop->host && !driver->is_keeper && weft_list_empty(&loop->sleepers);
-    return alone && watch && watch->direct && loop->watch_count == 1 &&
+    return alone && watch && watch->direct && loop->watch_count == 1 && loop->exchanges <= 1 &&
                    time_until(loop, deadline) > LONGEST_DIRECT_WAIT && watch->direct->begin(watch)
                ? watch
                : NULL;
