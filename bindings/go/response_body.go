@@ -4,7 +4,6 @@ package weft
 import "C"
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"net/http"
@@ -89,7 +88,7 @@ func (b *responseBody) adopt(e *event, request *http.Request, r *http.Response) 
 		// As in net/http, the connection is now the caller's and outlives the context.
 		r.Body = upgraded{b, t.upgrade}
 	case b.end == io.EOF:
-		b.piece, b.handle = bytes.Clone(b.piece), nil
+		b.detach()
 		if len(b.piece) == 0 {
 			r.Body = http.NoBody
 		}

@@ -25,6 +25,18 @@ type source struct {
 	piece   []byte         // Lent by the handle while there is one.
 	end     error          // What follows the piece.
 	waiting tag
+	own     *[]byte // From bodyPool, if piece is a copy.
+}
+
+var bodyPool = sync.Pool{New: func() any { return new([]byte) }}
+
+// detach copies the last piece, so that the handle is needed no more.
+func (s *source) detach() {
+	if s.handle = nil; len(s.piece) > 0 {
+		s.own = bodyPool.Get().(*[]byte)
+		*s.own = append((*s.own)[:0], s.piece...)
+		s.piece = *s.own
+	}
 }
 
 // accept needs mu.
@@ -91,6 +103,10 @@ func (s *source) stop(err error) bool {
 func (s *source) stopLocked(err error) bool {
 	held := s.handle != nil
 	s.handle, s.piece, s.end = nil, nil, err
+	if s.own != nil {
+		bodyPool.Put(s.own)
+		s.own = nil
+	}
 	if held && s.waiting != 0 {
 		s.trip.transport.pump.wake(s.waiting)
 	}
