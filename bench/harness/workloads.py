@@ -321,6 +321,9 @@ ROWS = (
         floor=False,
         resized={
             "beside a download": replace(SERIAL, feature="beside-download", beside="1g"),
+            "beside another client's": replace(
+                SERIAL, feature="beside-download-apart", beside="1g"
+            ),
             "beside handshakes": replace(SERIAL, feature="beside-handshakes", beside="small"),
         },
     ),

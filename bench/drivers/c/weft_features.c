@@ -185,6 +185,17 @@ static void *download_forever(void *unused)
     get_forever(client, NULL);
 }
 
+/* The control: what is left of the delay is the kernel's scheduling, and not weft's. */
+static void *download_apart_forever(void *unused)
+{
+    (void)unused;
+    weft_client *unrelated;
+    weft_client_builder *builder = weft_client_builder_new(NULL);
+    weft_client_builder_set_ca_file(builder, weft_str(options->ca));
+    require(weft_client_builder_build(builder, &unrelated, NULL));
+    get_forever(unrelated, NULL);
+}
+
 static void *shake_hands_forever(void *unused)
 {
     (void)unused;
@@ -207,6 +218,7 @@ static const feature features[] = {
     {"full-cache", add_full_cache, NULL, NULL},
     {"pieces", NULL, upload_in_pieces, NULL},
     {"beside-download", NULL, NULL, download_forever},
+    {"beside-download-apart", NULL, NULL, download_apart_forever},
     {"beside-handshakes", NULL, NULL, shake_hands_forever},
 };
 
