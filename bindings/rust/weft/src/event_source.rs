@@ -153,14 +153,12 @@ impl EventSource {
         // SAFETY: the source lends its error.
         let error =
             unsafe { Error::from_raw(status, sys::weft_event_source_error(self.raw.ptr())) };
-        let refusal = || {
-            Some(Response::refusal(
-                self.response()?,
-                &self.client,
-                &self.scope,
-            ))
-        };
-        Err(Scope::explain(&self.scope, error).with_refusal(refusal))
+        Err(Response::explain_stream_failure(
+            error,
+            || self.response(),
+            &self.client,
+            &self.scope,
+        ))
     }
 }
 

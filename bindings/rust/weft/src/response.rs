@@ -3,7 +3,7 @@
 use crate::abi::{slice, Handle};
 use crate::body::Kind;
 use crate::engine::Waiter;
-use crate::error::{create, Result};
+use crate::error::{create, Error, Result};
 use crate::scope::{Scope, Spawner};
 use crate::source::Source;
 use crate::{headers, sys, Body, CallHandle, Client, Head};
@@ -35,11 +35,20 @@ impl Response {
         Response { head, body }
     }
 
-    /// Takes the body away from the stream that `head` refused, so that it has only this reader.
-    pub(crate) fn refusal(head: Head, client: &Client, scope: &Option<Arc<Scope>>) -> Response {
-        let waiter = Waiter::new(client.engine().clone());
-        let (head, body) = Response::received(head, None, waiter, scope.clone()).into_parts();
-        Response { head, body }
+    /// Explains the failure of a WebSocket or an event source. If `head` refused the stream, its body
+    /// is taken away from that, so that the error has its only reader.
+    pub(crate) fn explain_stream_failure(
+        error: Error,
+        head: impl FnOnce() -> Option<Head>,
+        client: &Client,
+        scope: &Option<Arc<Scope>>,
+    ) -> Error {
+        Scope::explain(scope, error).with_refusal(|| {
+            let head = head()?;
+            let waiter = Waiter::new(client.engine().clone());
+            let (head, body) = Response::received(head, None, waiter, scope.clone()).into_parts();
+            Some(Response { head, body })
+        })
     }
 
     /// The body, to read or to replace.

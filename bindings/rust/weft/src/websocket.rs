@@ -60,14 +60,12 @@ impl Socket {
         }
         // SAFETY: the socket lends its error.
         let error = unsafe { Error::from_raw(status, sys::weft_websocket_error(self.raw.ptr())) };
-        let refusal = || {
-            Some(Response::refusal(
-                self.response()?,
-                &self.client,
-                &self.scope,
-            ))
-        };
-        Err(Scope::explain(&self.scope, error).with_refusal(refusal))
+        Err(Response::explain_stream_failure(
+            error,
+            || self.response(),
+            &self.client,
+            &self.scope,
+        ))
     }
 
     async fn run(
