@@ -100,45 +100,49 @@ static void finish_chain(weft_call *call, weft_response *response, void *chain)
     conclude(chain, response, weft_call_error(call));
 }
 
+/* Drops or forwards some chains, and for those gives NULL. */
+static weft_call *proceed_in_manner(weft_chain *chain, uint64_t manner)
+{
+    weft_call *call;
+    if (manner == 0)
+        return NULL;
+    if (manner >= 12)
+        return weft_chain_proceed(chain, weft_chain_request(chain), &call) == WEFT_OK ? call : NULL;
+    weft_chain_forward(chain, weft_chain_request(chain));
+    return NULL;
+}
+
 static void intercept(weft_chain *chain, void *counter)
 {
     uint64_t seed = ++*(_Atomic uint64_t *)counter;
     uint64_t manner = random_next(&seed) % 40;
-    weft_call *call;
-    if (manner == 0)
+    weft_call *call = proceed_in_manner(chain, manner);
+    if (!call)
         return;
-    if (manner < 12) {
-        weft_chain_forward(chain, weft_chain_request(chain));
-    } else if (weft_chain_proceed(chain, weft_chain_request(chain), &call) == WEFT_OK) {
-        weft_response *response = NULL;
-        if (manner < 26) {
-            weft_call_execute(call, &response);
-            finish_chain(call, response, weft_chain_retain(chain));
-        } else {
-            REQUIRE(weft_call_enqueue(call, finish_chain, weft_chain_retain(chain)) == WEFT_OK);
-        }
-        if (manner == 39)
-            weft_call_cancel(call);
-        weft_response_release(response);
-        weft_call_release(call);
+    weft_response *response = NULL;
+    if (manner < 26) {
+        weft_call_execute(call, &response);
+        finish_chain(call, response, weft_chain_retain(chain));
+    } else {
+        REQUIRE(weft_call_enqueue(call, finish_chain, weft_chain_retain(chain)) == WEFT_OK);
     }
+    if (manner == 39)
+        weft_call_cancel(call);
+    weft_response_release(response);
+    weft_call_release(call);
 }
 
 /* A child's tag is its chain. */
 static void intercept_from_queue(weft_chain *chain, uint64_t *seed)
 {
     uint64_t manner = random_next(seed) % 40;
-    weft_call *call;
-    if (manner == 0)
+    weft_call *call = proceed_in_manner(chain, manner);
+    if (!call)
         return;
-    if (manner < 12) {
-        weft_chain_forward(chain, weft_chain_request(chain));
-    } else if (weft_chain_proceed(chain, weft_chain_request(chain), &call) == WEFT_OK) {
-        REQUIRE(weft_call_submit(call, hook_queue, (uintptr_t)weft_chain_retain(chain)) == WEFT_OK);
-        if (manner == 39)
-            weft_call_cancel(call);
-        weft_call_release(call);
-    }
+    REQUIRE(weft_call_submit(call, hook_queue, (uintptr_t)weft_chain_retain(chain)) == WEFT_OK);
+    if (manner == 39)
+        weft_call_cancel(call);
+    weft_call_release(call);
 }
 
 static void *serve_hook_queue(void *unused)
