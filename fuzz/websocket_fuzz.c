@@ -54,20 +54,20 @@ static void unmask(weft_slice frame, weft_buffer *out)
 
 static void check_round_trip(weft_slice message, weft_deflate_terms terms)
 {
-    weft_message_writer writer = {0};
+    weft_deflater deflater = {0};
     weft_buffer frame = {0}, stream = {0}, sent = {0}, read = {0};
     for (int i = 0; i < 2; i++) {
         weft_buffer_clear(&frame);
-        weft_status status =
-            weft_message_write(&writer, terms, WEFT_OPCODE_BINARY, message, &frame);
-        assert(status == WEFT_OK);
+        bool written =
+            weft_message_write(&deflater, terms, WEFT_OPCODE_BINARY, message, 0x9e3779b9, &frame);
+        assert(written);
         unmask(weft_buffer_slice(&frame), &stream);
         weft_buffer_append_byte(&sent, WEFT_OPCODE_BINARY);
         weft_buffer_append(&sent, message);
     }
     bool valid = read_stream(weft_buffer_slice(&stream), SIZE_MAX, message.length, &read);
     assert(valid && weft_slice_equal(weft_buffer_slice(&sent), weft_buffer_slice(&read)));
-    weft_deflater_free(&writer.deflater);
+    weft_deflater_free(&deflater);
     weft_buffer_free(&frame);
     weft_buffer_free(&stream);
     weft_buffer_free(&sent);

@@ -15,6 +15,9 @@
 #define WEFT_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define WEFT_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define WEFT_INLINE static inline __attribute__((always_inline))
+#define WEFT_OUT_OF_LINE static __attribute__((noinline))
+/* The compiler moves the code that leads to such a function out of the usual path. */
+#define WEFT_RARE __attribute__((cold))
 #define WEFT_PRINTF(string, first) __attribute__((format(printf, string, first)))
 
 /* The `type` whose `member` is at `pointer`. */

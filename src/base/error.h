@@ -20,17 +20,19 @@ struct weft_error {
 };
 
 /* A sentence in lower case without a full stop. Control bytes in it are escaped. */
-weft_error *weft_error_format(weft_status kind, const char *format, ...) WEFT_PRINTF(2, 3);
+WEFT_RARE weft_error *weft_error_format(weft_status kind, const char *format, ...)
+    WEFT_PRINTF(2, 3);
 
 /* The same with ": " and the system's text for `code` added, and that code as the cause. */
-weft_error *weft_error_errno(weft_status kind, int code, const char *format, ...) WEFT_PRINTF(3, 4);
+WEFT_RARE weft_error *weft_error_errno(weft_status kind, int code, const char *format, ...)
+    WEFT_PRINTF(3, 4);
 
 /* Both are static. */
-weft_error *weft_error_nomem(void);
-weft_error *weft_error_forked(void);
+WEFT_RARE weft_error *weft_error_nomem(void);
+WEFT_RARE weft_error *weft_error_forked(void);
 
 /* For a status that came without an error of its own. */
-weft_error *weft_error_from_status(weft_status kind);
+WEFT_RARE weft_error *weft_error_from_status(weft_status kind);
 
 /* Each of these takes the caller's reference and gives one back, to a copy if the error is shared.
  */

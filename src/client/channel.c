@@ -101,24 +101,6 @@ weft_status weft_channel_enter_unstarted(weft_channel *channel)
     return WEFT_ERR_STATE;
 }
 
-weft_status weft_channel_enter_reader(weft_channel *channel)
-{
-    if (!weft_loop_enter(channel->loop))
-        return WEFT_ERR_FORKED;
-    if (channel->has_reader) {
-        weft_loop_unlock(channel->loop);
-        return WEFT_ERR_STATE;
-    }
-    channel->has_reader = true;
-    return WEFT_OK;
-}
-
-void weft_channel_leave_reader(weft_channel *channel)
-{
-    channel->has_reader = false;
-    weft_loop_unlock(channel->loop);
-}
-
 static void take_result(weft_call *call)
 {
     weft_channel *channel = call->taker.context;

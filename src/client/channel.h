@@ -31,7 +31,6 @@ struct weft_channel {
 
     weft_call *call;
     bool aborted;
-    bool has_reader;
     weft_error *error; /* What the user is told. */
     weft_response *response;
     weft_source *stream;    /* The response's body, once accepted. */
@@ -51,10 +50,8 @@ void weft_channel_cancel(weft_channel *channel);
 weft_response *weft_channel_response(weft_channel *channel);
 weft_error *weft_channel_error(weft_channel *channel);
 
-/* Each takes the lock unless it fails. Errors: WEFT_ERR_STATE, WEFT_ERR_FORKED. */
+/* Takes the lock unless it fails. Errors: WEFT_ERR_STATE, WEFT_ERR_FORKED. */
 weft_status weft_channel_enter_unstarted(weft_channel *channel);
-weft_status weft_channel_enter_reader(weft_channel *channel);
-void weft_channel_leave_reader(weft_channel *channel);
 
 /*
  * Starts a call in place of any earlier one. Its result may come before this returns. Gives NULL,

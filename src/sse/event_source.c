@@ -26,7 +26,7 @@ struct weft_event_source {
     uint32_t idle_timeout;
 
     stream_state state;
-    bool has_opened;
+    bool has_opened, has_reader;
     uint32_t failures; /* Connections in a row that brought nothing. */
     int64_t retry;
     weft_timer timer; /* The idle timeout while open, and the delay while resting. */
@@ -282,13 +282,17 @@ static weft_status advance(weft_event_source *source, weft_wait *wait, weft_serv
 {
     if (event)
         *event = (weft_server_event){0};
-    weft_status status = weft_channel_enter_reader(&source->channel);
-    if (status != WEFT_OK)
-        return status;
-    do {
-        status = await_stream(source, wait, event != NULL);
-    } while (status == WEFT_OK && event && !read_event(source, event));
-    weft_channel_leave_reader(&source->channel);
+    if (!weft_loop_enter(source->channel.loop))
+        return WEFT_ERR_FORKED;
+    weft_status status = WEFT_ERR_STATE;
+    if (!source->has_reader) {
+        source->has_reader = true;
+        do {
+            status = await_stream(source, wait, event != NULL);
+        } while (status == WEFT_OK && event && !read_event(source, event));
+        source->has_reader = false;
+    }
+    weft_loop_unlock(source->channel.loop);
     return status;
 }
 

@@ -10,6 +10,7 @@ core_sources += src/websocket/message.c
 core_sources += src/websocket/message.h
 core_sources += src/websocket/outbox.c
 core_sources += src/websocket/outbox.h
+core_sources += src/websocket/receive.c
 core_sources += src/websocket/send.c
 core_sources += src/websocket/websocket.c
 core_sources += src/websocket/websocket.h

@@ -50,25 +50,32 @@ static uint64_t read_big_endian(const uint8_t *bytes, size_t size)
     return value;
 }
 
-static bool fill_head(weft_frame_reader *reader, weft_slice *input)
+static bool is_whole_head(const uint8_t *bytes, size_t length)
 {
-    /* Locals, since a store to a byte could change any field as far as the compiler knows. */
-    size_t length = reader->head_length, taken = 0;
-    bool whole = false;
-    for (weft_slice bytes = *input; !whole && taken < bytes.length;) {
-        reader->head[length++] = (uint8_t)bytes.data[taken++];
-        whole = length >= 2 && length == 2 + extended_length_size(reader->head[1]);
+    return length >= 2 && length >= 2 + extended_length_size(bytes[1]);
+}
+
+/* Takes a frame's head off `input`, and gives it once it is whole. Only a split one is copied. */
+static const uint8_t *take_head(weft_frame_reader *reader, weft_slice *input)
+{
+    const uint8_t *bytes = (const uint8_t *)input->data;
+    if (reader->head_length == 0 && is_whole_head(bytes, input->length)) {
+        weft_slice_take(input, 2 + extended_length_size(bytes[1]));
+        return bytes;
     }
-    reader->head_length = (uint8_t)length;
-    weft_slice_take(input, taken);
-    return whole;
+    while (input->length > 0) {
+        reader->head[reader->head_length++] = (uint8_t)weft_slice_take(input, 1).data[0];
+        if (is_whole_head(reader->head, reader->head_length))
+            return reader->head;
+    }
+    return NULL;
 }
 
 static const weft_violation *begin_control(const weft_frame_reader *reader)
 {
-    if (reader->head[0] & WEFT_FRAME_COMPRESSED)
+    if (reader->first_byte & WEFT_FRAME_COMPRESSED)
         return &reserved_bit;
-    if (!(reader->head[0] & WEFT_FRAME_FINAL))
+    if (!(reader->first_byte & WEFT_FRAME_FINAL))
         return &fragmented_control;
     return reader->remaining > WEFT_MAX_CONTROL_PAYLOAD ? &long_control : NULL;
 }
@@ -76,7 +83,7 @@ static const weft_violation *begin_control(const weft_frame_reader *reader)
 static const weft_violation *begin_data(weft_frame_reader *reader, weft_opcode opcode)
 {
     bool continues = opcode == WEFT_OPCODE_CONTINUATION;
-    bool compressed = reader->head[0] & WEFT_FRAME_COMPRESSED;
+    bool compressed = reader->first_byte & WEFT_FRAME_COMPRESSED;
     if (compressed && (continues || !reader->may_compress))
         return &reserved_bit;
     if (continues == (reader->message_opcode == WEFT_OPCODE_CONTINUATION))
@@ -95,9 +102,9 @@ static const weft_violation *begin_data(weft_frame_reader *reader, weft_opcode o
     return NULL;
 }
 
-static const weft_violation *begin_frame(weft_frame_reader *reader)
+static const weft_violation *begin_frame(weft_frame_reader *reader, const uint8_t *head)
 {
-    const uint8_t *head = reader->head;
+    reader->first_byte = head[0];
     size_t size = extended_length_size(head[1]);
     reader->remaining = size > 0 ? read_big_endian(head + 2, size) : head[1] & LENGTH_BITS;
     reader->in_payload = true;
@@ -123,7 +130,7 @@ static bool read_payload(weft_frame_reader *reader, weft_slice *input, weft_frag
     reader->remaining -= bytes.length;
     reader->in_payload = reader->remaining > 0;
 
-    weft_opcode opcode = reader->head[0] & OPCODE_BITS;
+    weft_opcode opcode = reader->first_byte & OPCODE_BITS;
     if (weft_opcode_is_control(opcode)) {
         if (bytes.length > 0)
             memcpy(reader->control + reader->control_length, bytes.data, bytes.length);
@@ -131,7 +138,7 @@ static bool read_payload(weft_frame_reader *reader, weft_slice *input, weft_frag
         *fragment = (weft_fragment){opcode, false, true, {reader->control, reader->control_length}};
         return !reader->in_payload;
     }
-    bool last = !reader->in_payload && reader->head[0] & WEFT_FRAME_FINAL;
+    bool last = !reader->in_payload && reader->first_byte & WEFT_FRAME_FINAL;
     *fragment = (weft_fragment){reader->message_opcode, reader->message_compressed, last, bytes};
     if (last)
         reader->message_opcode = WEFT_OPCODE_CONTINUATION;
@@ -142,9 +149,10 @@ bool weft_frame_read(weft_frame_reader *reader, weft_slice *input, weft_fragment
 {
     while (input->length > 0 && !reader->violation) {
         if (!reader->in_payload) {
-            if (!fill_head(reader, input))
+            const uint8_t *head = take_head(reader, input);
+            if (!head)
                 return false;
-            reader->violation = begin_frame(reader);
+            reader->violation = begin_frame(reader, head);
         }
         if (!reader->violation && read_payload(reader, input, fragment))
             return true;

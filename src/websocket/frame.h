@@ -58,7 +58,7 @@ typedef struct weft_frame_reader {
     uint64_t message_length;
     bool in_payload;
     uint64_t remaining;
-    uint8_t head_length, control_length;
+    uint8_t first_byte, head_length, control_length;
     uint8_t head[WEFT_MAX_FRAME_HEAD];
     char control[WEFT_MAX_CONTROL_PAYLOAD];
 } weft_frame_reader;
@@ -78,7 +78,7 @@ const weft_violation *weft_frame_parse_close(weft_slice payload, int32_t *code, 
 /* Masking keys from OpenSSL's generator, fetched in bulk. All zeroes is fresh. */
 typedef struct weft_masks {
     uint32_t count;
-    uint32_t keys[256];
+    uint32_t keys[1024];
 } weft_masks;
 
 /* False if there is no randomness to be had. */

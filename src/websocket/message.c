@@ -1,9 +1,5 @@
 #include "websocket/message.h"
 
-enum {
-    MIN_COMPRESSED_LENGTH = 1024
-};
-
 static const weft_violation invalid_text = {WEFT_ERR_PROTOCOL, WEFT_CLOSE_INVALID_DATA,
                                             "the server sent a text message that is not UTF-8"};
 
@@ -40,21 +36,18 @@ void weft_message_reader_free(weft_message_reader *reader)
     weft_inflater_free(&reader->inflater);
 }
 
-weft_status weft_message_write(weft_message_writer *writer, weft_deflate_terms terms,
-                               weft_opcode opcode, weft_slice message, weft_buffer *out)
+bool weft_message_write(weft_deflater *deflater, weft_deflate_terms terms, weft_opcode opcode,
+                        weft_slice message, uint32_t key, weft_buffer *out)
 {
-    uint32_t key;
-    if (!weft_masks_next(&writer->masks, &key))
-        return WEFT_ERR_SYSTEM;
     uint8_t first_byte = WEFT_FRAME_FINAL | opcode;
-    if (!weft_deflate_usable(terms) || message.length < MIN_COMPRESSED_LENGTH)
-        return weft_frame_write(out, first_byte, message, key) ? WEFT_OK : WEFT_ERR_NOMEM;
+    if (!weft_deflate_usable(terms) || message.length < WEFT_MIN_DEFLATED_LENGTH)
+        return weft_frame_write(out, first_byte, message, key);
 
     weft_slice payload;
-    bool written = weft_deflate(&writer->deflater, terms, message, &payload) &&
+    bool written = weft_deflate(deflater, terms, message, &payload) &&
                    weft_frame_write(out, first_byte | WEFT_FRAME_COMPRESSED, payload, key);
     /* Later messages must not refer to one that the server never gets. */
     if (!written || terms.client_no_context_takeover)
-        weft_deflater_forget(&writer->deflater);
-    return written ? WEFT_OK : WEFT_ERR_NOMEM;
+        weft_deflater_forget(deflater);
+    return written;
 }

@@ -5,6 +5,10 @@
 #include "base/utf8.h"
 #include "websocket/deflate.h"
 
+enum {
+    WEFT_MIN_DEFLATED_LENGTH = 1024
+};
+
 /* All zeroes is fresh. */
 typedef struct weft_message_reader {
     weft_buffer content; /* Whole after a last fragment, until the next fragment. */
@@ -18,14 +22,8 @@ const weft_violation *weft_message_add(weft_message_reader *reader, const weft_f
                                        uint64_t limit);
 void weft_message_reader_free(weft_message_reader *reader);
 
-/* All zeroes is fresh. */
-typedef struct weft_message_writer {
-    weft_masks masks;
-    weft_deflater deflater;
-} weft_message_writer;
-
-/* Appends `message` as one frame. Errors: WEFT_ERR_NOMEM, WEFT_ERR_SYSTEM. */
-weft_status weft_message_write(weft_message_writer *writer, weft_deflate_terms terms,
-                               weft_opcode opcode, weft_slice message, weft_buffer *out);
+/* Appends `message` as one frame, masked with `key`. False without memory. */
+bool weft_message_write(weft_deflater *deflater, weft_deflate_terms terms, weft_opcode opcode,
+                        weft_slice message, uint32_t key, weft_buffer *out);
 
 #endif

@@ -172,29 +172,66 @@ size_t weft_outbox_room(const weft_outbox *outbox)
     return queued == 0 ? SIZE_MAX : MAX_QUEUED_BYTES - WEFT_MIN(queued, MAX_QUEUED_BYTES);
 }
 
-static bool join_last_batch(weft_outbox *outbox, weft_slice frames)
+/* The last batch's frames, if `count` more bytes may join them. */
+static weft_buffer *shared_frames(weft_outbox *outbox, size_t count)
 {
     if (outbox->queued_bytes == 0)
-        return false;
+        return NULL;
     weft_buffer *last = &WEFT_OWNER(outbox->batches.ends.previous, weft_batch, link)->frames;
-    return weft_buffer_length(last) + frames.length <= MAX_SHARED_BATCH &&
-           weft_buffer_append(last, frames);
+    return weft_buffer_length(last) + count <= MAX_SHARED_BATCH && !last->failed ? last : NULL;
+}
+
+static void note_queued(weft_outbox *outbox, size_t count)
+{
+    outbox->queued_bytes += count;
+    if (outbox->queued_bytes >= MAX_SHARED_BATCH / 2 ||
+        !weft_burst_gather(&outbox->burst, outbox->loop))
+        weft_signal_raise(&outbox->filled, outbox->loop);
 }
 
 void weft_outbox_push(weft_outbox *outbox, weft_batch **batch)
 {
     weft_slice frames = weft_buffer_slice(&(*batch)->frames);
-    if (join_last_batch(outbox, frames)) {
+    weft_buffer *shared = shared_frames(outbox, frames.length);
+    if (shared && weft_buffer_append(shared, frames)) {
         weft_buffer_recycle(&(*batch)->frames);
     } else {
         weft_list_append(&outbox->batches, &(*batch)->link);
         *batch = outbox->spare;
         outbox->spare = NULL;
     }
-    outbox->queued_bytes += frames.length;
-    if (outbox->queued_bytes >= MAX_SHARED_BATCH / 2 ||
-        !weft_burst_gather(&outbox->burst, outbox->loop))
-        weft_signal_raise(&outbox->filled, outbox->loop);
+    note_queued(outbox, frames.length);
+}
+
+static weft_status write_frame(weft_outbox *outbox, weft_buffer *out, weft_opcode opcode,
+                               weft_slice payload)
+{
+    uint32_t key;
+    if (!weft_masks_next(&outbox->masks, &key))
+        return WEFT_ERR_SYSTEM;
+    return weft_frame_write(out, WEFT_FRAME_FINAL | opcode, payload, key) ? WEFT_OK
+                                                                          : WEFT_ERR_NOMEM;
+}
+
+weft_status weft_outbox_push_short(weft_outbox *outbox, weft_opcode opcode, weft_slice message)
+{
+    weft_buffer *shared = shared_frames(outbox, message.length), *frames = shared;
+    if (!shared) {
+        if (!outbox->spare && !(outbox->spare = calloc(1, sizeof *outbox->spare)))
+            return WEFT_ERR_NOMEM;
+        frames = &outbox->spare->frames;
+        weft_buffer_clear(frames);
+    }
+    size_t before = weft_buffer_length(frames);
+    weft_status status = write_frame(outbox, frames, opcode, message);
+    if (status != WEFT_OK)
+        return status;
+    if (!shared) {
+        weft_list_append(&outbox->batches, &outbox->spare->link);
+        outbox->spare = NULL;
+    }
+    note_queued(outbox, weft_buffer_length(frames) - before);
+    return WEFT_OK;
 }
 
 weft_status weft_outbox_push_control(weft_outbox *outbox, weft_opcode opcode, weft_slice payload)
@@ -202,15 +239,13 @@ weft_status weft_outbox_push_control(weft_outbox *outbox, weft_opcode opcode, we
     bool closes = opcode == WEFT_OPCODE_CLOSE;
     if (closes ? outbox->sealed : outbox->farewell_lent)
         return WEFT_OK;
-    uint32_t key;
-    if (!weft_masks_next(&outbox->masks, &key))
-        return WEFT_ERR_SYSTEM;
     /* A server that pings faster than it reads gets only the later pongs (section 5.5.3). */
     if (weft_buffer_length(&outbox->urgent) > MAX_URGENT_BYTES)
         weft_buffer_clear(&outbox->urgent);
-    weft_buffer *out = closes ? &outbox->farewell : &outbox->urgent;
-    if (!weft_frame_write(out, WEFT_FRAME_FINAL | opcode, payload, key))
-        return WEFT_ERR_NOMEM;
+    weft_status status =
+        write_frame(outbox, closes ? &outbox->farewell : &outbox->urgent, opcode, payload);
+    if (status != WEFT_OK)
+        return status;
     outbox->sealed |= closes;
     weft_signal_raise(&outbox->filled, outbox->loop);
     weft_signal_raise(&outbox->drained, outbox->loop);

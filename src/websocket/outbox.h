@@ -53,6 +53,9 @@ size_t weft_outbox_room(const weft_outbox *outbox);
  */
 void weft_outbox_push(weft_outbox *outbox, weft_batch **batch);
 
+/* Frames a short message where it is queued. Errors: WEFT_ERR_NOMEM, WEFT_ERR_SYSTEM. */
+weft_status weft_outbox_push_short(weft_outbox *outbox, weft_opcode opcode, weft_slice message);
+
 /*
  * Queues a ping or pong ahead of the messages, or a close frame behind them, which is the last.
  * Errors: WEFT_ERR_NOMEM, WEFT_ERR_SYSTEM.

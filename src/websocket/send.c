@@ -1,4 +1,4 @@
-/* Sending messages. They are checked, deflated and masked without the lock. */
+/* Sending messages. All but short ones are deflated and masked without the lock. */
 #include "call/queue.h"
 #include "websocket/websocket.h"
 
@@ -10,49 +10,37 @@ static weft_status check_sendable(const weft_websocket *socket)
 }
 
 /* Only this thread adds to the queue, so the room is still there when the frame is ready. */
-static weft_status await_room(weft_websocket *socket, size_t length, weft_wait *wait,
-                              weft_deflate_terms *terms)
+static weft_status await_room(weft_websocket *socket, size_t length, weft_wait *wait)
 {
-    /* The terms of an open socket never change, so most sends need not take the lock for this. */
-    if (length < socket->known_room) {
-        *terms = socket->terms;
-        return WEFT_OK;
-    }
-    weft_loop *loop = socket->channel.loop;
-    if (!weft_loop_enter(loop))
-        return WEFT_ERR_FORKED;
-    weft_websocket_start(socket, wait);
     weft_status status = check_sendable(socket);
     while (status == WEFT_OK && length > weft_outbox_room(socket->outbox)) {
-        status = weft_signal_await(&socket->outbox->drained, loop, wait);
+        status = weft_signal_await(&socket->outbox->drained, socket->channel.loop, wait);
         if (status == WEFT_OK)
             status = check_sendable(socket);
     }
-    *terms = socket->terms;
-    weft_loop_unlock(loop);
     return status;
 }
 
-static weft_status queue_frame(weft_websocket *socket, weft_deflate_terms terms, weft_opcode opcode,
-                               weft_slice message)
+static weft_status queue_long(weft_websocket *socket, weft_opcode opcode, weft_slice message)
 {
     if (!socket->batch)
         socket->batch = calloc(1, sizeof *socket->batch);
     if (!socket->batch)
         return WEFT_ERR_NOMEM;
+    uint32_t key;
+    if (!weft_masks_next(&socket->outbox->masks, &key))
+        return WEFT_ERR_SYSTEM;
+    weft_deflate_terms terms = socket->terms;
     weft_buffer *frames = &socket->batch->frames;
     weft_buffer_clear(frames);
-    weft_status status = weft_message_write(&socket->writer, terms, opcode, message, frames);
-    if (status != WEFT_OK)
-        return status;
 
-    if (!weft_loop_enter(socket->channel.loop))
-        return WEFT_ERR_FORKED;
-    status = check_sendable(socket);
+    weft_loop_unlock(socket->channel.loop);
+    bool written = weft_message_write(&socket->deflater, terms, opcode, message, key, frames);
+    weft_loop_lock(socket->channel.loop);
+
+    weft_status status = written ? check_sendable(socket) : WEFT_ERR_NOMEM;
     if (status == WEFT_OK)
         weft_outbox_push(socket->outbox, &socket->batch);
-    socket->known_room = socket->opened ? weft_outbox_room(socket->outbox) : 0;
-    weft_loop_unlock(socket->channel.loop);
     return status;
 }
 
@@ -61,13 +49,20 @@ static weft_status send_message(weft_websocket *socket, weft_message_kind kind, 
 {
     if (kind == WEFT_MESSAGE_TEXT ? !weft_utf8_valid(message) : kind != WEFT_MESSAGE_BINARY)
         return WEFT_ERR_INVALID;
-    if (atomic_exchange_explicit(&socket->sending, true, memory_order_acquire))
-        return WEFT_ERR_STATE;
-    weft_deflate_terms terms;
-    weft_status status = await_room(socket, message.length, wait, &terms);
-    if (status == WEFT_OK)
-        status = queue_frame(socket, terms, (weft_opcode)kind, message);
-    atomic_store_explicit(&socket->sending, false, memory_order_release);
+    if (!weft_loop_enter(socket->channel.loop))
+        return WEFT_ERR_FORKED;
+    weft_status status = WEFT_ERR_STATE;
+    if (!socket->sending) {
+        socket->sending = true;
+        weft_websocket_start(socket, wait);
+        status = await_room(socket, message.length, wait);
+        if (status == WEFT_OK)
+            status = message.length < WEFT_MIN_DEFLATED_LENGTH
+                         ? weft_outbox_push_short(socket->outbox, (weft_opcode)kind, message)
+                         : queue_long(socket, (weft_opcode)kind, message);
+        socket->sending = false;
+    }
+    weft_loop_unlock(socket->channel.loop);
     return status;
 }
 

@@ -22,7 +22,7 @@ void weft_websocket_end(weft_websocket *socket, weft_error *error)
     /* The body of a refusal stays readable. */
     if (channel->error && (!channel->response || channel->stream))
         weft_channel_abort(channel, channel->error);
-    if (!socket->inbox.busy)
+    if (weft_inbox_reclaim(&socket->inbox))
         weft_channel_close(channel);
 
     weft_outbox_discard(socket->outbox);
@@ -89,7 +89,7 @@ static void destroy(weft_channel *channel)
     if (socket->outbox)
         weft_body_release(&socket->outbox->body);
     weft_inbox_free(&socket->inbox);
-    weft_deflater_free(&socket->writer.deflater);
+    weft_deflater_free(&socket->deflater);
     weft_batch_free(socket->batch);
     free(socket);
 }

@@ -7,13 +7,22 @@
 #include "websocket/message.h"
 #include "websocket/outbox.h"
 
+typedef enum weft_receiver {
+    WEFT_RECEIVER_AWAY,
+    WEFT_RECEIVER_INSIDE,
+    /* Away, but keeps `busy`, so as to take the messages that have arrived without the lock. */
+    WEFT_RECEIVER_LEASING
+} weft_receiver;
+
 /*
  * The incoming side. Whoever set `busy` owns the second group of fields, and may use it without the
- * lock: a thread in receive, or else the reading ahead that answers pings in the user's absence.
+ * lock: the user, or else the reading ahead that answers pings in the user's absence.
  */
 typedef struct weft_inbox {
+    _Atomic weft_receiver receiver; /* Needs no lock. */
+    _Atomic bool visited; /* The user has received since `patrol` last fired. Needs no lock. */
     bool busy;
-    bool visited;    /* The user has received since `patrol` last fired. */
+    bool leased;     /* It is busy for a user who may be away. */
     bool unattended; /* It has fired without that. */
     bool lagged;     /* The user has been behind the server since the last ping was due. */
     weft_timer patrol;
@@ -35,7 +44,8 @@ struct weft_websocket {
     weft_deflate_terms terms;
 
     bool opened, canceled;
-    bool ended; /* The connection is gone, and only messages that were read ahead are left. */
+    /* The connection is gone, and only messages that were read ahead are left. Needs no lock. */
+    _Atomic bool ended;
     weft_signal on_opened, on_ended;
 
     bool awaiting_pong;
@@ -48,11 +58,10 @@ struct weft_websocket {
     weft_inbox inbox;
     weft_outbox *outbox;
 
-    /* Whoever set `sending` owns these, without the lock. */
-    _Atomic bool sending;
-    weft_message_writer writer;
+    /* Whoever set `sending` owns these, and may use them without the lock. */
+    bool sending;
+    weft_deflater deflater;
     weft_batch *batch;
-    size_t known_room; /* In the outbox after the last send, if the socket was open by then. */
 };
 
 /* Connects, unless the socket has begun to. A blocked caller skips the dispatcher's line. */
@@ -76,6 +85,21 @@ const weft_violation *weft_control_receive(weft_websocket *socket, const weft_fr
 
 void weft_inbox_init(weft_inbox *inbox);
 void weft_inbox_free(weft_inbox *inbox);
+
+/*
+ * For whoever set `busy`, with or without the lock. Gives the next fragment of a message, and acts
+ * on the control frames before it. False if there is none for now, or for good.
+ */
+bool weft_inbox_next(weft_websocket *socket, weft_fragment *fragment);
+
+/* Likewise. Reads no more, and fails the socket. */
+void weft_inbox_reject(weft_websocket *socket, const weft_violation *violation);
+
+/* Clears `busy`. */
+void weft_inbox_hand_back(weft_websocket *socket);
+
+/* Ends the lease of a user who is away. False if the inbox is busy all the same. */
+bool weft_inbox_reclaim(weft_inbox *inbox);
 
 /* Sees to it that what has arrived is read before long, by the user or else ahead of them. */
 void weft_inbox_attend(weft_websocket *socket);

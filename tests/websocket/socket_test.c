@@ -181,6 +181,81 @@ static weft_slice many_messages(size_t count, weft_slice message)
     return scratch_keep(&frames);
 }
 
+static void a_cancel_comes_before_messages_that_have_arrived(void **state)
+{
+    fixture *f = *state;
+    test_peer *peer =
+        peer_add(f->server, (peer_script){.greeting = many_messages(9, WEFT_TEXT("more"))});
+    weft_websocket *socket = socket_open(f);
+    assert_string_equal(receive_text(socket), "more");
+    assert_string_equal(receive_text(socket), "more");
+    weft_websocket_cancel(socket);
+    assert_null(socket->channel.stream);
+    assert_status(receive_end(socket), WEFT_ERR_CANCELED);
+    await_that(peer->gone);
+    weft_websocket_release(socket);
+}
+
+static void *patrol_until_closed(void *argument)
+{
+    weft_websocket *socket = argument;
+    while (!socket->ended)
+        weft_loop_advance_clock(socket->channel.loop, 60 * WEFT_MILLISECOND);
+    return NULL;
+}
+
+static void messages_keep_their_order_while_the_reading_ahead_cuts_in(void **state)
+{
+    fixture *f = *state;
+    enum {
+        COUNT = 20000
+    };
+    weft_buffer frames = {0};
+    for (int i = 0; i < COUNT; i++)
+        peer_encode(&frames, 0x81, weft_str(scratch_printf("%d", i)));
+    peer_add(f->server, (peer_script){.echoes = true});
+    weft_websocket *socket = socket_open(f);
+    pthread_t patrol = thread_start(patrol_until_closed, socket);
+    weft_slice rest = scratch_keep(&frames);
+    for (int i = 0; i < COUNT; i++) {
+        /* In instalments that end inside frames, and always stay ahead of the receiver. */
+        if (i % 100 == 0 && rest.length > 0)
+            server_send(f->server, 0, weft_slice_take(&rest, 701));
+        assert_string_equal(receive_text(socket), scratch_printf("%d", i));
+    }
+    weft_websocket_cancel(socket);
+    thread_join(patrol);
+    weft_websocket_release(socket);
+}
+
+typedef struct next_receiver {
+    weft_job job;
+    fixture *f;
+    weft_websocket *socket;
+    weft_status status;
+} next_receiver;
+
+static void receive_next(weft_job *job)
+{
+    next_receiver *next = WEFT_OWNER(job, next_receiver, job);
+    next->status = weft_websocket_try_receive(next->socket, next->f->queue, 2,
+                                              &(weft_message_kind){0}, &(weft_slice){0});
+}
+
+/* Another thread may get the event as soon as the lock is free, which is when deferred jobs run. */
+static void a_receive_is_over_before_its_event_can_come(void **state)
+{
+    fixture *f = *state;
+    peer_add(f->server, (peer_script){0});
+    next_receiver next = {{.run = receive_next}, f, socket_open(f)};
+    weft_jobs_push(&weft_thread_self()->deferred, &next.job);
+    assert_status(weft_websocket_try_receive(next.socket, f->queue, 1, &(weft_message_kind){0},
+                                             &(weft_slice){0}),
+                  WEFT_AGAIN);
+    assert_status(next.status, WEFT_AGAIN);
+    weft_websocket_release(next.socket);
+}
+
 static void reading_ahead_is_bounded_and_excuses_a_late_pong(void **state)
 {
     fixture *f = *state;
@@ -391,6 +466,10 @@ int main(void)
         OVER_HTTP1(works_through_a_queue),
         OVER_HTTP1(a_full_queue_pushes_back_and_pongs_go_first),
         OVER_HTTP1(pings_and_the_close_are_answered_while_the_user_is_away),
+        OVER_HTTP1(a_cancel_comes_before_messages_that_have_arrived),
+        OVER_HTTP1(messages_keep_their_order_while_the_reading_ahead_cuts_in),
+        OVER_HTTP1_TLS(messages_keep_their_order_while_the_reading_ahead_cuts_in),
+        OVER_HTTP1(a_receive_is_over_before_its_event_can_come),
         OVER_HTTP1(reading_ahead_is_bounded_and_excuses_a_late_pong),
         OVER_HTTP1(a_close_gets_past_answers_that_nobody_receives),
         OVER_HTTP1(answered_pings_keep_the_socket),
