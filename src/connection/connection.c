@@ -72,18 +72,23 @@ static void on_closed_by_peer(weft_connection *connection, weft_error *error)
 static void read_some(weft_connection *connection)
 {
     weft_codec *codec = connection->codec;
+    bool drained = false;
     for (size_t total = 0; connection->transport;) {
         connection->stalled = codec->paused;
         if (connection->stalled)
+            return;
+        if (drained && !connection->write_failure)
             return;
         if (total >= READ_TURN) {
             weft_loop_later(connection->loop, &connection->read);
             return;
         }
-        size_t count = 0;
+        size_t capacity = WEFT_READ_BUFFER_SIZE, count = 0;
+        char *room = codec->ops->room ? codec->ops->room(codec, &capacity) : NULL;
+        char *buffer = room ? room : connection->read_buffer;
         weft_error *error = NULL;
-        weft_status status = connection->transport->ops->read(
-            connection->transport, connection->read_buffer, WEFT_READ_BUFFER_SIZE, &count, &error);
+        weft_status status = connection->transport->ops->read(connection->transport, buffer,
+                                                              capacity, &count, &error);
         if (status == WEFT_AGAIN) {
             if (connection->write_failure)
                 fail(connection, weft_error_retain(connection->write_failure));
@@ -94,8 +99,9 @@ static void read_some(weft_connection *connection)
             return;
         }
         total += count;
+        drained = connection->transport->drained;
         connection->heard_at = weft_loop_now(connection->loop);
-        if ((error = codec->ops->receive(codec, (weft_slice){connection->read_buffer, count})))
+        if ((error = codec->ops->receive(codec, (weft_slice){buffer, count})))
             fail(connection, error);
     }
 }
@@ -148,9 +154,12 @@ static void flush(weft_task *task)
     size_t length = write_unframed(connection);
     weft_error *error = connection->codec->ops->send(connection->codec, &connection->out,
                                                      connection->blocked ? 0 : WRITE_TURN - length);
+    /* A write of nothing tells whether the transport has sent all that it took earlier. */
+    bool to_write =
+        weft_buffer_length(&connection->out) > 0 || (length == 0 && connection->codec->backlogged);
     length += weft_buffer_length(&connection->out);
-    bool written = (length == 0 && !connection->codec->backlogged && !connection->blocked) ||
-                   write_out(connection);
+    bool written =
+        to_write ? write_out(connection) : !connection->blocked && !connection->write_failure;
     if (written)
         weft_codec_on_flushed(connection->codec);
     if (error) {

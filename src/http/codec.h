@@ -45,6 +45,9 @@ typedef struct weft_codec_ops {
 
     /* Optional. The exchange whose body comes next and needs no framing or copy, or NULL. */
     weft_exchange *(*unframed)(weft_codec *codec);
+
+    /* Optional. Where to read up to `*capacity` bytes so that `receive` need not copy, or NULL. */
+    char *(*room)(weft_codec *codec, size_t *capacity);
 } weft_codec_ops;
 
 /* These only take note, since the codec is in the middle of something. */

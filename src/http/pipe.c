@@ -11,6 +11,8 @@
 #define LARGEST_SHARED (40 * WEFT_KIB)
 #define MANY_EXCHANGES 16
 
+#define SMALLEST_ROOM (8 * WEFT_KIB)
+
 typedef struct full_buffer {
     weft_link link;
     weft_buffer bytes;
@@ -188,9 +190,21 @@ static bool make_room(weft_pipe *pipe, size_t count)
     return weft_buffer_reserve(incoming, LARGEST_BUFFER - 1) != NULL;
 }
 
+char *weft_pipe_room(weft_pipe *pipe, size_t *capacity)
+{
+    weft_buffer *incoming = &pipe->incoming;
+    if (WEFT_MIN(incoming->capacity - incoming->end, *capacity) <= SMALLEST_ROOM)
+        return NULL;
+    *capacity = WEFT_MIN(*capacity, incoming->capacity - incoming->end - 1);
+    return incoming->memory + incoming->end;
+}
+
 bool weft_pipe_write(weft_pipe *pipe, weft_slice bytes)
 {
-    if (!make_room(pipe, bytes.length) || !weft_buffer_append(&pipe->incoming, bytes))
+    weft_buffer *incoming = &pipe->incoming;
+    if (incoming->memory && bytes.data == incoming->memory + incoming->end)
+        weft_buffer_commit(incoming, bytes.length);
+    else if (!make_room(pipe, bytes.length) || !weft_buffer_append(incoming, bytes))
         return false;
     pipe->unread += bytes.length;
     return true;

@@ -59,6 +59,12 @@ static inline size_t weft_pipe_unread(const weft_pipe *pipe)
     return weft_pipe_ended(pipe) ? 0 : pipe->unread;
 }
 
+/*
+ * Memory that the pipe has already for its next bytes, if there is enough for a read of its own, or
+ * NULL. Lowers `*capacity` to its size. Writing the bytes from there copies nothing.
+ */
+char *weft_pipe_room(weft_pipe *pipe, size_t *capacity);
+
 /* False without memory. A reader that waits hears of the bytes only once it is woken. */
 bool weft_pipe_write(weft_pipe *pipe, weft_slice bytes);
 void weft_pipe_wake_reader(weft_pipe *pipe);

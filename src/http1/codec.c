@@ -331,6 +331,19 @@ static weft_error *step(http1 *self, weft_slice *in)
                              "the server sent bytes that answer no request");
 }
 
+static char *room(weft_codec *codec, size_t *capacity)
+{
+    http1 *self = http1_of(codec);
+    if (!self->exchange || (self->reading != SIZED && self->reading != UNTIL_CLOSE))
+        return NULL;
+    /* What follows the body must not lie in a buffer that its reader may free. */
+    size_t most = self->reading == SIZED ? (size_t)WEFT_MIN(self->remaining, *capacity) : *capacity;
+    char *place = weft_pipe_room(&self->exchange->pipe, &most);
+    if (place)
+        *capacity = most;
+    return place;
+}
+
 static weft_error *receive(weft_codec *codec, weft_slice in)
 {
     weft_error *error = NULL;
@@ -353,8 +366,8 @@ static void destroy(weft_codec *codec)
 
 weft_codec *weft_http1_new(void)
 {
-    static const weft_codec_ops ops = {attach,       detach, resume, credit,  receive, receive_end,
-                                       send_request, NULL,   NULL,   destroy, unframed};
+    static const weft_codec_ops ops = {attach,       detach, resume, credit,  receive,  receive_end,
+                                       send_request, NULL,   NULL,   destroy, unframed, room};
     http1 *self = calloc(1, sizeof *self);
     if (!self)
         return NULL;

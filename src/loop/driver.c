@@ -13,7 +13,14 @@ static void acquire(weft_loop *loop, weft_thread *thread)
     loop->clock = 0;
 }
 
-static void let_go(weft_loop *loop, weft_thread *thread)
+static void release(weft_loop *loop, weft_thread *thread)
+{
+    thread->locked = NULL;
+    thread->lock_depth = 0;
+    pthread_mutex_unlock(&loop->mutex);
+}
+
+WEFT_OUT_OF_LINE void release_and_wake(weft_loop *loop, weft_thread *thread)
 {
     weft_ring rings[WEFT_BELLS];
     uint32_t count = loop->ring_count;
@@ -28,9 +35,7 @@ static void let_go(weft_loop *loop, weft_thread *thread)
         loop->contended |= !loop->driver->is_keeper;
         weft_loop_retain(loop);
     }
-    thread->locked = NULL;
-    thread->lock_depth = 0;
-    pthread_mutex_unlock(&loop->mutex);
+    release(loop, thread);
 
     if (interrupt) {
         weft_poller_wake(&loop->poller);
@@ -38,6 +43,14 @@ static void let_go(weft_loop *loop, weft_thread *thread)
     }
     for (uint32_t i = 0; i < count; i++)
         weft_unpark(&rings[i].bell->rings, rings[i].seats);
+}
+
+WEFT_INLINE void let_go(weft_loop *loop, weft_thread *thread)
+{
+    if (loop->ring_count > 0 || loop->interrupt_due)
+        release_and_wake(loop, thread);
+    else
+        release(loop, thread);
 }
 
 void weft_loop_unpark(weft_loop *loop, weft_parking *parking)
@@ -66,7 +79,7 @@ static void rouse(weft_loop *loop, weft_waiter *sleeper)
 }
 
 /* Sees that nothing is stranded when this thread lets go of the lock without driving. */
-static void arrange_driver(weft_loop *loop)
+WEFT_INLINE void arrange_driver(weft_loop *loop)
 {
     /* Each of those comes through here, so the last can act for all. */
     if (loop->waking > 0)
@@ -117,7 +130,7 @@ void weft_loop_unlock(weft_loop *loop)
     run_tasks(loop);
     arrange_driver(loop);
     weft_jobs jobs = thread->deferred;
-    thread->deferred = (weft_jobs){0};
+    thread->deferred.first = NULL;
     let_go(loop, thread);
     for (weft_job *job; (job = weft_jobs_pop(&jobs));)
         job->run(job);
@@ -162,47 +175,62 @@ void weft_loop_park(weft_loop *loop, weft_parking *parking, int64_t deadline)
 static weft_watch *begin_direct_wait(weft_loop *loop, const weft_waiter *driver, int64_t deadline)
 {
     weft_watch *watch = loop->brisk;
-    bool alone =
-        !loop->contended && !loop->host && !driver->is_keeper && weft_list_empty(&loop->sleepers);
+    bool alone = loop->waking == 0 && !loop->contended && !loop->host && !driver->is_keeper &&
+                 weft_list_empty(&loop->sleepers);
     return alone && watch && watch->direct && loop->watch_count == 1 && loop->exchanges <= 1 &&
                    time_until(loop, deadline) > LONGEST_DIRECT_WAIT && watch->direct->begin(watch)
                ? watch
                : NULL;
 }
 
-void weft_loop_turn(weft_loop *loop, weft_waiter *driver, int64_t deadline)
+static void wait_directly(weft_loop *loop, weft_watch *watch)
 {
     weft_thread *thread = loop->holder;
-    weft_readiness ready[WEFT_POLL_BATCH];
-    flush(loop);
-    bool busy = driver->ready || thread->deferred.first || !weft_list_empty(&loop->later) ||
-                (loop->waking == 0 && !weft_list_empty(&loop->gathered));
-    loop->driver = driver;
-    loop->driver_deadline =
-        busy ? weft_loop_now(loop) : WEFT_MIN(deadline, weft_loop_next_timer(loop));
-    int64_t timeout = time_until(loop, loop->driver_deadline);
-    loop->driver_interrupted = timeout <= 0;
-
-    weft_watch *direct = timeout > 0 ? begin_direct_wait(loop, driver, deadline) : NULL;
-    int64_t began_at = weft_loop_now(loop);
-    size_t count = 0;
-
     let_go(loop, thread);
-    if (direct)
-        direct->direct->sleep(direct);
-    else
-        count = weft_poller_wait(&loop->poller, ready, timeout);
+    watch->direct->sleep(watch);
     acquire(loop, thread);
 
     loop->driver = NULL;
-    loop->polled_at = weft_loop_now(loop);
+    if (!watch->direct->end(watch))
+        loop->brisk = NULL;
+}
+
+static size_t wait_in_poller(weft_loop *loop, weft_readiness *ready)
+{
+    weft_thread *thread = loop->holder;
+    int64_t began_at = weft_loop_now(loop), timeout = time_until(loop, loop->driver_deadline);
+    loop->driver_interrupted = timeout <= 0;
+    let_go(loop, thread);
+    size_t count = weft_poller_wait(&loop->poller, ready, timeout);
+    acquire(loop, thread);
+
+    loop->driver = NULL;
     loop->host_missed |= count == WEFT_POLL_BATCH;
     if (weft_loop_now(loop) - began_at > SHORT_WAIT)
         loop->brisk = NULL;
     else if (count == 1)
         loop->brisk = weft_loop_watch_of(loop, ready[0].token);
+    return count;
+}
+
+void weft_loop_turn(weft_loop *loop, weft_waiter *driver, int64_t deadline)
+{
+    weft_readiness ready[WEFT_POLL_BATCH];
+    flush(loop);
+    bool busy = driver->ready || loop->holder->deferred.first || !weft_list_empty(&loop->later) ||
+                (loop->waking == 0 && !weft_list_empty(&loop->gathered));
+    loop->driver = driver;
+    loop->driver_deadline =
+        busy ? weft_loop_now(loop) : WEFT_MIN(deadline, weft_loop_next_timer(loop));
+    loop->driver_interrupted = false;
+
+    size_t count = 0;
+    weft_watch *direct = busy ? NULL : begin_direct_wait(loop, driver, deadline);
     if (direct)
-        direct->direct->end(direct);
+        wait_directly(loop, direct);
+    else
+        count = wait_in_poller(loop, ready);
+    loop->polled_at = weft_loop_now(loop);
     weft_loop_dispatch(loop, ready, count);
 }
 

@@ -44,8 +44,8 @@ typedef struct weft_direct_wait {
     bool (*begin)(weft_watch *watch);
     /* Without the lock. Nothing can interrupt it, so it gives up after a tick of the kernel. */
     void (*sleep)(weft_watch *watch);
-    /* Acts on what was read. */
-    void (*end)(weft_watch *watch);
+    /* Acts on what was read. False if it gave up. */
+    bool (*end)(weft_watch *watch);
 } weft_direct_wait;
 
 /* Where a thread parks. Up to 32 share a bell, so that a batch of responses wakes them in one call.

@@ -40,6 +40,15 @@ static weft_status report_loss(int code, weft_error **error)
         error, weft_error_errno(WEFT_ERR_CONNECTION_LOST, code, "the connection was lost"));
 }
 
+static weft_slice take_arrived(stream_socket *self, size_t most)
+{
+    if (!self->arrival)
+        return WEFT_ABSENT;
+    weft_slice bytes = weft_slice_take(&self->arrival->unread, most);
+    self->transport.drained = !self->readable && self->arrival->unread.length == 0;
+    return bytes;
+}
+
 static weft_status socket_read(weft_transport *transport, char *buffer, size_t capacity,
                                size_t *count, weft_error **error)
 {
@@ -47,9 +56,10 @@ static weft_status socket_read(weft_transport *transport, char *buffer, size_t c
     *count = 0;
     if (self->awaited)
         return WEFT_AGAIN;
-    if (self->arrival && self->arrival->unread.length > 0) {
-        *count = WEFT_MIN(capacity, self->arrival->unread.length);
-        memcpy(buffer, weft_slice_take(&self->arrival->unread, capacity).data, *count);
+    weft_slice arrived = take_arrived(self, capacity);
+    if (arrived.length > 0) {
+        *count = arrived.length;
+        memcpy(buffer, arrived.data, arrived.length);
         return WEFT_OK;
     }
     if (!self->readable)
@@ -61,6 +71,7 @@ static weft_status socket_read(weft_transport *transport, char *buffer, size_t c
         self->reads += self->reads < WARM_READS;
         /* After a hang-up no further edge will announce the end. */
         self->readable = *count == capacity || self->hung_up || self->rechecking;
+        transport->drained = !self->readable;
         return WEFT_OK;
     }
     if (received < 0 && errno == EAGAIN) {
@@ -70,6 +81,11 @@ static weft_status socket_read(weft_transport *transport, char *buffer, size_t c
     if (received < 0)
         self->failure = errno;
     return self->failure ? report_loss(self->failure, error) : WEFT_END;
+}
+
+static weft_slice socket_borrow(weft_transport *transport)
+{
+    return take_arrived(socket_of(transport), SIZE_MAX);
 }
 
 static weft_status socket_write(weft_transport *transport, weft_slice *bytes, weft_error **error)
@@ -118,7 +134,7 @@ static void socket_close(weft_transport *transport)
 }
 
 static const weft_transport_ops socket_ops = {socket_read, socket_write, socket_recheck,
-                                              socket_close};
+                                              socket_close, socket_borrow};
 
 static void on_readiness(weft_watch *watch, uint32_t events)
 {
@@ -161,7 +177,7 @@ static void sleep_in_read(weft_watch *watch)
     next->result = received < 0 ? -errno : received;
 }
 
-static void end_direct_wait(weft_watch *watch)
+static bool end_direct_wait(weft_watch *watch)
 {
     stream_socket *self = WEFT_OWNER(watch, stream_socket, watch);
     ssize_t result = self->arrival->result;
@@ -177,6 +193,7 @@ static void end_direct_wait(weft_watch *watch)
         self->failure = result < 0 ? (int)-result : self->failure;
         on_readiness(watch, WEFT_HUNG_UP);
     }
+    return result > 0;
 }
 
 static int open_socket(int family)

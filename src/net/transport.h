@@ -29,6 +29,9 @@ typedef struct weft_transport_ops {
 
     /* Says goodbye if that needs no waiting, closes and frees. May be called from `on_ready`. */
     void (*close)(weft_transport *transport);
+
+    /* Optional. Takes what a read would only copy, and lends it while the lock is held. */
+    weft_slice (*borrow)(weft_transport *transport);
 } weft_transport_ops;
 
 struct weft_transport {
@@ -36,6 +39,8 @@ struct weft_transport {
     /* Set by the owner. Runs when a read or write that gave WEFT_AGAIN may do better. */
     void (*on_ready)(void *owner);
     void *owner;
+    /* May be set by a read or a borrow that gives bytes: the next would give WEFT_AGAIN. */
+    bool drained;
 };
 
 #endif

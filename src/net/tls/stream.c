@@ -31,11 +31,29 @@ static int bio_read(BIO *bio, char *buffer, size_t capacity, size_t *count)
     return 1;
 }
 
+static void send_records(weft_tls_stream *stream, weft_slice *records)
+{
+    weft_transport *lower = stream->lower;
+    if (!stream->write_failure)
+        stream->blocked = lower->ops->write(lower, records, &stream->write_failure) == WEFT_AGAIN;
+}
+
+/* Keeps what cannot be sent now. False without memory. */
+static bool send_or_keep(weft_tls_stream *stream, weft_slice records)
+{
+    if (weft_buffer_length(&stream->unsent) == 0)
+        send_records(stream, &records);
+    return records.length == 0 || stream->write_failure ||
+           weft_buffer_append(&stream->unsent, records);
+}
+
 /* Never asks for a retry, so OpenSSL never holds on to a caller's bytes. */
 static int bio_write(BIO *bio, const char *data, size_t length, size_t *count)
 {
     weft_tls_stream *stream = BIO_get_data(bio);
-    bool kept = weft_buffer_append(stream->output, (weft_slice){data, length});
+    weft_slice records = {data, length};
+    bool kept = stream->output ? weft_buffer_append(stream->output, records)
+                               : send_or_keep(stream, records);
     if (!kept) {
         BIO_clear_retry_flags(bio);
         ERR_raise(ERR_LIB_BIO, ERR_R_MALLOC_FAILURE);
@@ -68,13 +86,6 @@ static void clear_stale_errors(void)
         ERR_clear_error();
 }
 
-static void send_records(weft_tls_stream *stream, weft_slice *records)
-{
-    weft_transport *lower = stream->lower;
-    if (!stream->write_failure)
-        stream->blocked = lower->ops->write(lower, records, &stream->write_failure) == WEFT_AGAIN;
-}
-
 void weft_tls_flush(weft_tls_stream *stream)
 {
     weft_slice records = weft_buffer_slice(&stream->unsent);
@@ -97,6 +108,9 @@ static void end_reading(weft_tls_stream *stream, weft_error *failure)
 /* Refills `input`, asking for about enough to yield `wanted` bytes. False if nothing came. */
 static bool receive(weft_tls_stream *stream, size_t wanted)
 {
+    weft_transport *lower = stream->lower;
+    if (lower->ops->borrow && (stream->input = lower->ops->borrow(lower)).length > 0)
+        return true;
     size_t capacity = WEFT_MIN(wanted, MAX_RECEIVE) + RECORD_SIZE, count = 0;
     weft_buffer_clear(stream->scratch);
     char *room = weft_buffer_reserve(stream->scratch, capacity);
@@ -105,7 +119,7 @@ static bool receive(weft_tls_stream *stream, size_t wanted)
         return false;
     }
     weft_error *error = NULL;
-    weft_status status = stream->lower->ops->read(stream->lower, room, capacity, &count, &error);
+    weft_status status = lower->ops->read(lower, room, capacity, &count, &error);
     if (status == WEFT_OK)
         stream->input = (weft_slice){room, count};
     else if (status == WEFT_END)
@@ -132,7 +146,7 @@ static size_t decrypt(weft_tls_stream *stream, char *buffer, size_t capacity)
     return 0;
 }
 
-/* Moves what is left of `input` out of the scratch buffer, which the next connection will use. */
+/* Copies what is left of `input` from where it was lent. */
 static void keep_unread(weft_tls_stream *stream)
 {
     weft_buffer_free(&stream->unread);
@@ -146,23 +160,25 @@ static weft_status tls_read(weft_transport *transport, char *buffer, size_t capa
                             weft_error **error)
 {
     weft_tls_stream *stream = stream_of(transport);
-    bool in_scratch = false;
+    bool lent = false, drained = false;
     size_t filled = 0;
     while (filled < capacity && stream->end == WEFT_OK) {
         if (stream->input.length == 0 && SSL_pending(stream->ssl) == 0) {
-            if (!receive(stream, capacity - filled))
+            drained = (lent && stream->lower->drained) || !receive(stream, capacity - filled);
+            if (drained)
                 break;
-            in_scratch = true;
+            lent = true;
         }
         filled += decrypt(stream, buffer + filled, capacity - filled);
     }
-    if (in_scratch || stream->input.length == 0)
+    if (lent || stream->input.length == 0)
         keep_unread(stream);
     /* Reading can leave an alert to send. */
     if (weft_buffer_length(&stream->unsent) > 0 && !stream->blocked)
         weft_loop_gather(stream->loop, &stream->flush);
 
     *count = filled;
+    transport->drained = drained && stream->end == WEFT_OK;
     if (filled > 0)
         return WEFT_OK;
     if (stream->failure)
@@ -172,24 +188,24 @@ static weft_status tls_read(weft_transport *transport, char *buffer, size_t capa
 
 static void encrypt_and_send(weft_tls_stream *stream, weft_slice plain)
 {
-    weft_buffer *records = stream->scratch;
-    weft_buffer_clear(records);
-    weft_buffer_append(records, weft_buffer_slice(&stream->unsent));
-    weft_buffer_free(&stream->unsent);
-
+    /* Several records gather for one system call. A lone one needs no copy. */
+    weft_buffer *records = NULL;
+    if (plain.length > SSL3_RT_MAX_PLAIN_LENGTH || weft_buffer_length(&stream->unsent) > 0) {
+        records = stream->scratch;
+        weft_buffer_clear(records);
+        weft_buffer_append(records, weft_buffer_slice(&stream->unsent));
+        weft_buffer_free(&stream->unsent);
+    }
     size_t count = 0;
     clear_stale_errors();
     stream->output = records;
     bool encrypted = SSL_write_ex(stream->ssl, plain.data, plain.length, &count);
     stream->output = &stream->unsent;
-    if (!encrypted) {
-        stream->write_failure =
-            weft_tls_failure(WEFT_ERR_TLS, "TLS with %s failed", stream->host.data);
-        return;
-    }
-    weft_slice rest = weft_buffer_slice(records);
-    send_records(stream, &rest);
-    if (rest.length > 0 && !stream->write_failure && !weft_buffer_append(&stream->unsent, rest))
+    if (!encrypted)
+        weft_error_keep_first(
+            &stream->write_failure,
+            weft_tls_failure(WEFT_ERR_TLS, "TLS with %s failed", stream->host.data));
+    else if (records && !send_or_keep(stream, weft_buffer_slice(records)))
         stream->write_failure = weft_error_nomem();
 }
 

@@ -18,8 +18,8 @@ typedef struct weft_tls_stream {
     weft_error *write_failure; /* Kept for the next write. */
 
     SSL *ssl;
-    weft_slice input;    /* What OpenSSL reads next: in `unread` or the scratch buffer. */
-    weft_buffer *output; /* Where OpenSSL writes: `unsent` or the scratch buffer. */
+    weft_slice input;    /* What OpenSSL reads next: in `unread`, or lent for one read. */
+    weft_buffer *output; /* Where OpenSSL writes: `unsent`, the scratch buffer, or NULL to send. */
     weft_buffer unread, unsent;
     weft_error *failure; /* What ended the handshake, or reading. */
 
