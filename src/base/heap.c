@@ -51,13 +51,20 @@ static void add_tree(weft_heap *heap, weft_heap_node *tree)
 void weft_heap_insert(weft_heap *heap, weft_heap_node *node, int64_t key)
 {
     *node = (weft_heap_node){.key = key};
-    add_tree(heap, node);
+    /* Keys mostly come in order. They then form a chain, and taking the least compares nothing. */
+    if (heap->newest && heap->newest->key <= key)
+        meld(heap->newest, node);
+    else
+        add_tree(heap, node);
+    heap->newest = node;
 }
 
 void weft_heap_remove(weft_heap *heap, weft_heap_node *node)
 {
     if (!node->held_by)
         return;
+    if (heap->newest == node)
+        heap->newest = NULL;
     place(node->held_by, node->sibling);
     add_tree(heap, meld_siblings(node->child));
     *node = (weft_heap_node){.key = node->key};

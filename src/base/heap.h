@@ -13,6 +13,7 @@ typedef struct weft_heap_node {
 
 typedef struct weft_heap {
     weft_heap_node *least;
+    weft_heap_node *newest; /* The last to be inserted, or NULL if it has left. */
 } weft_heap;
 
 static inline bool weft_heap_holds(const weft_heap_node *node)
