@@ -95,6 +95,8 @@ bool weft_slice_is_field_value(weft_slice text)
     size_t at = 0;
     while (text.length - at >= 8 && !has_control_byte(text.data + at))
         at += 8;
+    if (at >= 8 && text.length - at < 8 && !has_control_byte(text.data + text.length - 8))
+        return true;
     for (; at < text.length; at++) {
         unsigned char byte = (unsigned char)text.data[at];
         if ((byte < ' ' && byte != '\t') || byte == 0x7f)

@@ -376,8 +376,12 @@ bool weft_exchange_start(weft_codec *codec, weft_route *route, bool reused, weft
     static const weft_pipe_ops ops = {on_taken, on_stop, destroy};
     weft_loop *loop = scope->loop;
     weft_exchange *exchange = malloc(sizeof *exchange);
-    if (!exchange)
+    /* Made now, by the thread that is likely to free it, and so from malloc's own cache. */
+    weft_response *response = exchange ? weft_response_new() : NULL;
+    if (!response) {
+        free(exchange);
         return false;
+    }
     *exchange = (weft_exchange){
         .pipe.trace = scope->trace,
         .codec = codec,
@@ -386,6 +390,7 @@ bool weft_exchange_start(weft_codec *codec, weft_route *route, bool reused, weft
         .request = weft_request_retain(request),
         .route = route,
         .reused = reused,
+        .response = response,
         .length = -1,
         .header_budget = WEFT_HEADER_LIMIT,
         .active_at = weft_loop_now(loop),
@@ -405,7 +410,9 @@ bool weft_exchange_start(weft_codec *codec, weft_route *route, bool reused, weft
     codec->exchange_count++;
     loop->exchanges++;
     codec->ops->attach(codec, exchange);
-    weft_codec_has_output(codec, codec->exchange_count == 1);
+    /* Threads that have been woken are about to add their requests to a multiplexed connection. */
+    bool alone = codec->exchange_count == 1 && (loop->waking == 0 || codec->capacity == 1);
+    weft_codec_has_output(codec, alone);
     return true;
 }
 
@@ -480,11 +487,11 @@ void weft_exchange_on_request_sent(weft_exchange *exchange)
 
 static bool expect_head(weft_exchange *exchange)
 {
-    if (exchange->response)
-        return true;
-    weft_response *response = exchange->response = weft_response_new();
-    if (!response)
+    if (!exchange->response && !(exchange->response = weft_response_new()))
         return false;
+    weft_response *response = exchange->response;
+    if (response->from_network)
+        return true;
     response->from_network = true;
     response->network_request = weft_request_retain(exchange->request);
     response->request = weft_request_retain(exchange->request);

@@ -16,6 +16,20 @@ static void tokens_are_those_of_rfc_9110(void **state)
     }
 }
 
+static void a_field_value_has_no_control_byte_but_tab_anywhere(void **state)
+{
+    (void)state;
+    char text[25];
+    for (size_t length = 1; length <= sizeof text; length++)
+        for (size_t at = 0; at < length; at++)
+            for (int byte = 0; byte < 256; byte++) {
+                memset(text, 'a', sizeof text);
+                text[at] = (char)byte;
+                assert_int_equal(weft_slice_is_field_value((weft_slice){text, length}),
+                                 byte == '\t' || (byte >= ' ' && byte != 0x7f));
+            }
+}
+
 static void decimals_do_not_wrap_or_take_signs(void **state)
 {
     (void)state;
@@ -80,6 +94,21 @@ static void heap_gives_the_least_after_any_changes(void **state)
     }
 }
 
+static void keys_that_come_in_order_leave_without_a_comparison(void **state)
+{
+    (void)state;
+    weft_heap heap = {0};
+    weft_heap_node nodes[100];
+    for (size_t i = 0; i < WEFT_COUNT(nodes); i++)
+        weft_heap_insert(&heap, &nodes[i], (int64_t)i / 2);
+    for (size_t i = 0; i < WEFT_COUNT(nodes); i++) {
+        assert_ptr_equal(heap.least, &nodes[i]);
+        assert_true(!nodes[i].child || !nodes[i].child->sibling);
+        weft_heap_remove(&heap, &nodes[i]);
+    }
+    assert_null(heap.least);
+}
+
 static void map_finds_and_walks_what_it_holds(void **state)
 {
     (void)state;
@@ -138,10 +167,12 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tokens_are_those_of_rfc_9110),
+        cmocka_unit_test(a_field_value_has_no_control_byte_but_tab_anywhere),
         cmocka_unit_test(decimals_do_not_wrap_or_take_signs),
         cmocka_unit_test(list_items_keep_quoted_commas),
         cmocka_unit_test(buffer_keeps_order_and_stays_small_while_draining),
         cmocka_unit_test(heap_gives_the_least_after_any_changes),
+        cmocka_unit_test(keys_that_come_in_order_leave_without_a_comparison),
         cmocka_unit_test(map_finds_and_walks_what_it_holds),
         cmocka_unit_test(only_writes_in_a_burst_wait),
         cmocka_unit_test(errors_escape_control_bytes_and_copy_when_shared),
