@@ -18,12 +18,13 @@ AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -Wall -Wextra -Wshadow -Wstric
 # Tests link this library, to reach the functions that libweft hides.
 noinst_LTLIBRARIES = libweftcore.la
 libweftcore_la_SOURCES = $(core_sources)
+libweftcore_la_CFLAGS = $(AM_CFLAGS) $(LTO_CFLAGS)
 libweftcore_la_LIBADD = $(DEPS_LIBS)
 
 lib_LTLIBRARIES = libweft.la
 libweft_la_SOURCES =
 libweft_la_LIBADD = libweftcore.la
-libweft_la_LDFLAGS = -version-info 0:0:0 -no-undefined $(WEFT_LDFLAGS) \
+libweft_la_LDFLAGS = -version-info 0:0:0 -no-undefined $(WEFT_LDFLAGS) $(LTO_CFLAGS) \
 	-Wl,--version-script=$(top_srcdir)/abi/weft.map
 EXTRA_libweft_la_DEPENDENCIES = abi/weft.map
 

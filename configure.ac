@@ -50,12 +50,22 @@ LIBS=$weft_saved_libs
 
 WEFT_TRY_FLAG([WEFT_CFLAGS], [-fno-semantic-interposition])
 WEFT_TRY_FLAG([WEFT_CFLAGS], [-fstack-protector-strong])
+# On x86, GCC would clear each large struct with an instruction that is slow to start.
+WEFT_TRY_FLAG([WEFT_CFLAGS], [-mstringop-strategy=libcall])
 WEFT_TRY_FLAG([WEFT_LDFLAGS], [-Wl,-Bsymbolic-functions])
 WEFT_TRY_FLAG([WEFT_LDFLAGS], [-Wl,-z,relro])
 # An abandoned resolver thread can outlive dlclose.
 WEFT_TRY_FLAG([WEFT_LDFLAGS], [-Wl,-z,nodelete])
 AC_SUBST([WEFT_CFLAGS])
 AC_SUBST([WEFT_LDFLAGS])
+
+# Its objects also hold plain code, so that each test links without optimising them again.
+# Functions that were merged for being alike would lose their debugging information.
+AC_ARG_ENABLE([lto],
+  [AS_HELP_STRING([--disable-lto], [build the library without link-time optimisation])])
+AS_IF([test "$enable_lto" != no], [WEFT_TRY_FLAG([LTO_CFLAGS], [-flto=auto -ffat-lto-objects -fno-ipa-icf])])
+AS_IF([test -n "$LTO_CFLAGS"], [WEFT_CFLAGS="$WEFT_CFLAGS -fno-lto"])
+AC_SUBST([LTO_CFLAGS])
 
 PKG_INSTALLDIR
 AC_CONFIG_FILES([Makefile abi/weft.pc])

@@ -58,7 +58,8 @@ step_bindings_lint() {
 # This build also covers zlib's inflater, which ISA-L replaces in the others.
 step_asan() {
     WEFT_BUILD=ci-asan UBSAN_OPTIONS=print_stacktrace=1 scripts/test unit command interop \
-        --without-isal CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all'
+        --without-isal --disable-lto \
+        CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all'
 }
 
 # ThreadSanitizer cannot start under the address randomisation of recent kernels.
@@ -67,7 +68,7 @@ step_tsan() {
     setarch -R true 2>/dev/null || unrandomised=()
     # By default it also sleeps for a second as each process exits.
     WEFT_BUILD=ci-tsan TSAN_OPTIONS=atexit_sleep_ms=0 "${unrandomised[@]}" \
-        scripts/test unit interop CFLAGS='-O1 -g1 -fsanitize=thread'
+        scripts/test unit interop --disable-lto CFLAGS='-O1 -g1 -fsanitize=thread'
 }
 
 step_fuzz() {
