@@ -1,6 +1,6 @@
 """The servers, each started at first use on a free loopback port and on the server's core.
 
-h2o is the quicker at multiplexed HTTP/2 and at bulk, nginx at lone calls and handshakes.
+h2o is the quicker at many calls at once and at bulk, nginx at lone calls and handshakes.
 """
 
 import json

@@ -79,6 +79,7 @@ SAME_OPENSSL = ("libcurl-system", "reqwest-openssl")
 NATIVE = {"weft-go": "net/http", "weft-rust": "reqwest", "weft-lua": "lua-curl"}
 
 MULTIPLEXED = Job("canned", concurrency=100, warmup=1000)
+POOLED = Job("canned", http=1, concurrency=32, warmup=1000)
 SERIAL = Job("nginx", "blocking", warmup=200)
 BULK = Job("h2o", "blocking", calls=1)
 QUARTER_GIB = replace(BULK, resource="256m", expect=256 * MIB)
@@ -244,10 +245,11 @@ ROWS = (
     ),
     _serial(2),
     _serial(1),
+    Row("h1-pool/canned", "1 KiB, 32 connections", POOLED, (Target("cpu", 1.25, PEERS),), headline=True),
     Row(
-        "h1-pool",
-        "1 KiB, 32 connections",
-        Job("nginx", http=1, concurrency=32, warmup=1000),
+        "h1-pool/h2o",
+        "the same from a real server",
+        replace(POOLED, server="h2o"),
         (Target("cpu", 1.25, PEERS),),
     ),
     _download(2),

@@ -6,11 +6,16 @@
 #include "listen.h"
 
 #include <err.h>
+#include <fcntl.h>
 #include <nghttp2/nghttp2.h>
+#include <openssl/err.h>
 #include <openssl/ssl.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
+#include <unistd.h>
 
 #define BODY_SIZE 1024
 #define QUOTE(x) #x
@@ -132,52 +137,99 @@ static void serve_http2(output *out)
     nghttp2_session_del(session);
 }
 
-/* Bodies must have a Content-Length, and requests must not be pipelined. */
-static bool skip_http1_request(SSL *tls)
+/* An HTTP/1.1 connection. Bodies must have a Content-Length, and requests must not be pipelined. */
+typedef struct {
+    output out;
+    int used;       /* Of `input`, by a head that is not yet whole. */
+    long long left; /* Of the body. */
+    char input[2 * RECORD_SIZE];
+} http1_peer;
+
+static int http1_poller;
+
+/* Takes `size` new bytes of `input`. True if they end a request. */
+static bool skip_request(http1_peer *peer, int size)
 {
     static const char length_field[] = "\r\ncontent-length:";
-    char input[2 * RECORD_SIZE];
-    char *end = NULL;
-    int used = 0;
-    while (!end) {
-        int size = SSL_read(tls, input + used, (int)sizeof input - used);
-        if (size <= 0)
-            return false;
-        used += size;
-        end = memmem(input, (size_t)used, "\r\n\r\n", 4);
-    }
+    if (peer->left > 0)
+        return (peer->left -= size) <= 0;
+    peer->used += size;
+    char *end = memmem(peer->input, (size_t)peer->used, "\r\n\r\n", 4);
+    if (!end)
+        return false;
     *end = '\0';
-    const char *field = strcasestr(input, length_field);
-    long long left = field ? strtoll(field + strlen(length_field), NULL, 10) : 0;
-    left -= input + used - (end + 4);
-    for (int size; left > 0; left -= size)
-        if ((size = SSL_read(tls, input, sizeof input)) <= 0)
-            return false;
-    return left == 0;
+    const char *field = strcasestr(peer->input, length_field);
+    peer->left = field ? strtoll(field + strlen(length_field), NULL, 10) : 0;
+    peer->left -= peer->input + peer->used - (end + 4);
+    peer->used = 0;
+    return peer->left <= 0;
 }
 
-static void serve_http1(output *out)
+/* False once the connection is over. One small answer at a time always fits the socket. */
+static bool answer_http1(http1_peer *peer)
 {
     static const char head[] = "HTTP/1.1 200 OK\r\n" FIELDS(AS_LINE) "\r\n";
-    while (skip_http1_request(out->tls))
-        if (!put(out, head, strlen(head)) || !put(out, body, BODY_SIZE) || !flush(out))
-            break;
+    output *out = &peer->out;
+    for (;;) {
+        int size =
+            SSL_read(out->tls, peer->input + peer->used, (int)sizeof peer->input - peer->used);
+        if (size <= 0)
+            return SSL_get_error(out->tls, size) == SSL_ERROR_WANT_READ;
+        if (skip_request(peer, size))
+            return put(out, head, strlen(head)) && put(out, body, BODY_SIZE) && flush(out);
+    }
 }
 
-static void serve(int fd)
+/* One thread serves them all: a switch of threads for each request would limit the rate. */
+static void *serve_http1(void *unused)
+{
+    for (struct epoll_event events[STREAMS];;) {
+        for (int i = 0, count = epoll_wait(http1_poller, events, STREAMS, -1); i < count; i++) {
+            http1_peer *peer = events[i].data.ptr;
+            if (answer_http1(peer))
+                continue;
+            ERR_clear_error();
+            epoll_ctl(http1_poller, EPOLL_CTL_DEL, SSL_get_rfd(peer->out.tls), NULL);
+            SSL_free(peer->out.tls);
+            free(peer);
+        }
+    }
+    return unused;
+}
+
+static void adopt_http1(SSL *tls)
+{
+    http1_peer *peer = calloc(1, sizeof *peer);
+    int fd = SSL_get_rfd(tls);
+    if (!peer || fcntl(fd, F_SETFL, O_NONBLOCK) != 0)
+        err(1, "cannot adopt a connection");
+    peer->out.tls = tls;
+    /* The first request may have been read with the handshake, and then raises no event. */
+    answer_http1(peer);
+    struct epoll_event event = {.events = EPOLLIN, .data.ptr = peer};
+    if (epoll_ctl(http1_poller, EPOLL_CTL_ADD, fd, &event) != 0)
+        err(1, "epoll_ctl");
+}
+
+static void serve(int accepted)
 {
     output out = {.tls = SSL_new(context)};
-    BIO *reader = BIO_new_socket(fd, BIO_NOCLOSE), *writer = BIO_new_socket(fd, BIO_NOCLOSE);
+    int fd = dup(accepted); /* An HTTP/1.1 connection outlives this thread. */
+    BIO *reader = BIO_new_socket(fd, BIO_CLOSE), *writer = BIO_new_socket(fd, BIO_NOCLOSE);
     BIO *buffer = BIO_new(BIO_f_buffer());
-    if (!out.tls || !reader || !writer || !buffer ||
+    if (fd < 0 || !out.tls || !reader || !writer || !buffer ||
         BIO_set_write_buffer_size(buffer, SOCKET_BUFFER) != 1)
-        errx(1, "out of memory");
+        errx(1, "out of memory or descriptors");
     SSL_set_bio(out.tls, reader, BIO_push(buffer, writer));
     if (SSL_accept(out.tls) == 1) {
         const unsigned char *protocol;
         unsigned length;
         SSL_get0_alpn_selected(out.tls, &protocol, &length);
-        (length == strlen("h2") ? serve_http2 : serve_http1)(&out);
+        if (length != strlen("h2")) {
+            adopt_http1(out.tls);
+            return;
+        }
+        serve_http2(&out);
     }
     SSL_free(out.tls);
 }
@@ -204,5 +256,9 @@ int main(int argc, char **argv)
     SSL_CTX_set_read_ahead(context, 1);
     SSL_CTX_set_default_read_buffer_len(context, (size_t)4 * SOCKET_BUFFER);
     memset(body, 'x', sizeof body);
+    pthread_t thread;
+    if ((http1_poller = epoll_create1(0)) < 0 ||
+        pthread_create(&thread, NULL, serve_http1, NULL) != 0)
+        errx(1, "cannot start serving HTTP/1.1");
     serve_each_connection((int)strtol(argv[1], NULL, 10), serve);
 }

@@ -20,8 +20,7 @@ static void run(bench_batch *batch)
     const bench_options *options = batch->options;
     weft_slice message = {options->post, options->body_size}, echo;
     weft_message_kind kind;
-    char url[BENCH_URL_MAX];
-    for (bench_call call; bench_begin(batch, &call, url) > 0;) {
+    for (bench_call call; bench_begin(batch, &call, NULL) > 0;) {
         for (uint64_t i = 0; i < options->burst; i++)
             check(weft_websocket_send(socket, WEFT_MESSAGE_BINARY, message));
         for (uint64_t i = 0; i < options->burst; i++) {

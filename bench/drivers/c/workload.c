@@ -118,8 +118,19 @@ size_t bench_begin(bench_batch *batch, bench_call *call, char url[BENCH_URL_MAX]
     if (index >= batch->calls)
         return 0;
     *call = (bench_call){.index = index, .started = seconds(CLOCK_MONOTONIC)};
-    return (size_t)snprintf(url, BENCH_URL_MAX, "%s%" PRIu64, batch->options->url,
-                            index % batch->options->paths);
+    /* A WebSocket's call has no URL of its own. */
+    if (!url)
+        return 1;
+    /* Not snprintf(), which would be a twentieth of the quickest client's call. */
+    char digits[DIGITS_MAX], *first = digits + sizeof digits;
+    uint64_t path = index % batch->options->paths;
+    do
+        *--first = (char)('0' + path % 10);
+    while ((path /= 10) > 0);
+    char *end =
+        mempcpy(stpcpy(url, batch->options->url), first, (size_t)(digits + sizeof digits - first));
+    *end = '\0';
+    return (size_t)(end - url);
 }
 
 void bench_finish(bench_batch *batch, const bench_call *call, long status, unsigned http,

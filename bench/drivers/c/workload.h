@@ -44,7 +44,9 @@ void *bench_calloc(size_t count, size_t size);
 
 const bench_options *bench_parse(int argc, char **argv);
 
-/* Starts the next call's clock and writes its URL. Returns its length, or 0 when no call is left.
+/*
+ * Starts the next call's clock and writes its URL, unless `url` is NULL. Returns 0 when no call is
+ * left, and else the length of any URL.
  */
 size_t bench_begin(bench_batch *batch, bench_call *call, char url[BENCH_URL_MAX]);
 

@@ -5,11 +5,12 @@ use std::sync::Mutex;
 
 use bench_workload::{measure_threads, Options, Reply};
 use openssl::ssl::{SslConnector, SslMethod};
+use tungstenite::{client::client_with_config, protocol::WebSocketConfig};
 use tungstenite::{http::Uri, Bytes, Message};
 
 fn main() {
     let options = Options::parse();
-    let burst: usize = options.arguments["burst"].parse().expect("burst");
+    let burst = options.burst.expect("burst=");
     let url: Uri = options.url.replacen("http", "ws", 1).parse().expect("url");
     let address = url.authority().expect("a host");
 
@@ -20,7 +21,9 @@ fn main() {
     let tcp = TcpStream::connect(address.as_str()).expect("a connection");
     tcp.set_nodelay(true).expect("TCP_NODELAY");
     let stream = tls.build().connect(address.host(), tcp).expect("TLS");
-    let (mut socket, _) = tungstenite::client(&url, stream).expect("a WebSocket");
+    // It zeroes this much before each read, and OpenSSL gives one record of 16 KiB at most.
+    let config = WebSocketConfig::default().read_buffer_size(16 * 1024);
+    let (mut socket, _) = client_with_config(&url, stream, Some(config)).expect("a WebSocket");
     socket.send(Message::text(burst.to_string())).expect("send");
     let socket = Mutex::new(socket);
 

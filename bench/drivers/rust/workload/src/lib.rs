@@ -31,6 +31,7 @@ pub struct Options {
     pub expect: usize,
     pub http: usize,
     pub gzip: bool,
+    pub burst: Option<usize>,
     /// Every argument, for those that only one driver knows.
     pub arguments: HashMap<String, String>,
 }
@@ -70,6 +71,7 @@ impl Options {
             expect: number("expect"),
             http: number("http"),
             gzip: number("gzip") != 0,
+            burst: text("burst").map(|_| number("burst")),
             arguments,
         }))
     }
@@ -98,7 +100,11 @@ impl Batch {
 
     fn begin(&self) -> Option<(usize, Instant, String)> {
         let index = self.begun.fetch_add(1, Relaxed);
-        let url = || format!("{}{}", self.options.url, index % self.options.paths);
+        let url = || match self.options.burst {
+            // A WebSocket's call has no URL of its own.
+            Some(_) => String::new(),
+            None => format!("{}{}", self.options.url, index % self.options.paths),
+        };
         (index < self.latencies.len()).then(|| (index, Instant::now(), url()))
     }
 
