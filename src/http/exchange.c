@@ -98,7 +98,8 @@ static void finish(weft_exchange *exchange, weft_error *failure)
     if (codec->lingering == exchange)
         codec->lingering = NULL;
     codec->completed += exchange->response_done;
-    loop->exchanges--;
+    if (--loop->exchanges == 0)
+        weft_pipe_free_spares(loop);
     codec->ops->detach(codec, exchange);
     weft_codec_changed(codec);
 

@@ -7,7 +7,8 @@
  */
 #define LARGEST_BUFFER WEFT_MIB
 
-/* malloc would give a larger buffer back to the system, and fault it in again. */
+/* The buffers that pipes pass on: malloc serves smaller ones well, and larger ones are in use. */
+#define SMALLEST_SHARED (4 * WEFT_KIB)
 #define LARGEST_SHARED (40 * WEFT_KIB)
 #define MANY_EXCHANGES 16
 
@@ -70,15 +71,33 @@ static void note_reading(weft_pipe *pipe, size_t count)
     pipe->ops->on_taken(pipe, count);
 }
 
+/* malloc would give a batch of these back to the system, and fault it in again. */
+static void share_buffer(weft_loop *loop, weft_buffer *buffer)
+{
+    if (buffer->capacity > LARGEST_SHARED)
+        return;
+    if (buffer->capacity < SMALLEST_SHARED || buffer->failed ||
+        loop->spare_buffer_count == WEFT_SPARE_BUFFERS) {
+        weft_buffer_free(buffer);
+    } else {
+        loop->spare_buffers[loop->spare_buffer_count++] = *buffer;
+        *buffer = (weft_buffer){0};
+    }
+}
+
 /* Many streams that each kept their drained buffers would not fit the processor's cache. */
 static void share_buffers(weft_pipe *pipe)
 {
     if (pipe->loop->exchanges < MANY_EXCHANGES)
         return;
-    if (pipe->incoming.capacity <= LARGEST_SHARED)
-        weft_buffer_free(&pipe->incoming);
-    if (pipe->outgoing.capacity <= LARGEST_SHARED)
-        weft_buffer_free(&pipe->outgoing);
+    share_buffer(pipe->loop, &pipe->incoming);
+    share_buffer(pipe->loop, &pipe->outgoing);
+}
+
+void weft_pipe_free_spares(weft_loop *loop)
+{
+    while (loop->spare_buffer_count > 0)
+        weft_buffer_free(&loop->spare_buffers[--loop->spare_buffer_count]);
 }
 
 static weft_status pull(weft_source *source, weft_wait *wait, weft_slice *piece)
@@ -178,6 +197,10 @@ void weft_pipe_wake_reader(weft_pipe *pipe)
 static bool make_room(weft_pipe *pipe, size_t count)
 {
     weft_buffer *incoming = &pipe->incoming;
+    weft_loop *loop = pipe->loop;
+    bool long_body = count >= SMALLEST_SHARED || pipe->source.length >= (int64_t)LARGEST_SHARED;
+    if (!incoming->memory && !incoming->failed && long_body && loop->spare_buffer_count > 0)
+        *incoming = loop->spare_buffers[--loop->spare_buffer_count];
     if (incoming->capacity <= LARGEST_BUFFER / 2 || incoming->end == 0 ||
         incoming->capacity - incoming->end > count)
         return true;

@@ -72,6 +72,9 @@ void weft_pipe_wake_reader(weft_pipe *pipe);
 /* Takes `failure`, which is NULL for a whole body. Does nothing more to a pipe that has ended. */
 void weft_pipe_end(weft_pipe *pipe, weft_error *failure);
 
+/* For a loop whose last exchange has ended. */
+void weft_pipe_free_spares(weft_loop *loop);
+
 /* The pipe at the bottom of a stack of sources, or NULL. */
 weft_pipe *weft_source_pipe(weft_source *source);
 

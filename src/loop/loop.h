@@ -10,6 +10,7 @@
 
 #include <pthread.h>
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/heap.h"
 #include "base/job.h"
@@ -89,7 +90,8 @@ typedef enum weft_keeper_state {
 } weft_keeper_state;
 
 enum {
-    WEFT_BELLS = 16
+    WEFT_BELLS = 16,
+    WEFT_SPARE_BUFFERS = 32
 };
 
 typedef struct weft_loop {
@@ -115,6 +117,8 @@ typedef struct weft_loop {
     size_t watch_capacity, watch_count;
     uint32_t generation;
     uint32_t exchanges; /* In flight: those whom a long job on the driver would delay. */
+    weft_buffer spare_buffers[WEFT_SPARE_BUFFERS]; /* Their pipes take turns with these. */
+    uint32_t spare_buffer_count;
 
     weft_watch *brisk; /* The watch that ended the last wait, if that was short. */
     bool contended;    /* Threads have met here, so a driver must be open to interruption. */
