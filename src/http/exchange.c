@@ -4,6 +4,7 @@
 
 #define CONTINUE_WAIT WEFT_SECOND
 #define USUAL_WINDOW (64 * WEFT_KIB)
+#define SMALL_BODY WEFT_KIB
 
 WEFT_INLINE void emit(const weft_exchange *exchange, weft_notice_kind kind, uint64_t value)
 {
@@ -377,14 +378,16 @@ bool weft_exchange_start(weft_codec *codec, weft_route *route, bool reused, weft
     static const weft_pipe_ops ops = {on_taken, on_stop, destroy};
     weft_loop *loop = scope->loop;
     weft_exchange *exchange = malloc(sizeof *exchange);
-    /* Made now, by the thread that is likely to free it, and so from malloc's own cache. */
-    weft_response *response = exchange ? weft_response_new() : NULL;
-    if (!response) {
+    /* Made now, by the thread that is likely to free them, and so from malloc's own cache. */
+    weft_response *response = weft_response_new();
+    weft_buffer body = {0};
+    if (!exchange || !response || !weft_buffer_reserve(&body, SMALL_BODY)) {
+        weft_response_release(response);
         free(exchange);
         return false;
     }
     *exchange = (weft_exchange){
-        .pipe.trace = scope->trace,
+        .pipe = {.trace = scope->trace, .incoming = body},
         .codec = codec,
         .scope = scope,
         .activity.abort = on_abort,

@@ -199,8 +199,11 @@ static bool make_room(weft_pipe *pipe, size_t count)
     weft_buffer *incoming = &pipe->incoming;
     weft_loop *loop = pipe->loop;
     bool long_body = count >= SMALLEST_SHARED || pipe->source.length >= (int64_t)LARGEST_SHARED;
-    if (!incoming->memory && !incoming->failed && long_body && loop->spare_buffer_count > 0)
+    bool unused = incoming->end == 0 && incoming->capacity < SMALLEST_SHARED && !incoming->failed;
+    if (unused && long_body && loop->spare_buffer_count > 0) {
+        weft_buffer_free(incoming);
         *incoming = loop->spare_buffers[--loop->spare_buffer_count];
+    }
     if (incoming->capacity <= LARGEST_BUFFER / 2 || incoming->end == 0 ||
         incoming->capacity - incoming->end > count)
         return true;
