@@ -2,6 +2,8 @@
 #include "loop/driver.h"
 
 #define SHORT_WAIT WEFT_MILLISECOND
+#define CROWD 8 /* Threads, or their requests. */
+#define LONGEST_GATHERING WEFT_MILLISECOND
 #define LONGEST_DIRECT_WAIT (20 * WEFT_MILLISECOND) /* Two ticks of the slowest kernel. */
 
 static void acquire(weft_loop *loop, weft_thread *thread)
@@ -11,6 +13,7 @@ static void acquire(weft_loop *loop, weft_thread *thread)
     thread->lock_depth = 1;
     loop->holder = thread;
     loop->clock = 0;
+    loop->flush_put_off = false;
 }
 
 static void release(weft_loop *loop, weft_thread *thread)
@@ -85,8 +88,9 @@ WEFT_INLINE void arrange_driver(weft_loop *loop)
     if (loop->waking > 0)
         return;
     if (loop->driver) {
-        loop->interrupt_due |=
-            weft_loop_has_backlog(loop) || weft_loop_next_timer(loop) < loop->driver_deadline;
+        bool backlog =
+            loop->flush_put_off ? !weft_list_empty(&loop->later) : weft_loop_has_backlog(loop);
+        loop->interrupt_due |= backlog || weft_loop_next_timer(loop) < loop->driver_deadline;
     } else if (!weft_list_empty(&loop->sleepers)) {
         /* The newest is likely to have the longest to wait, and so to drive the longest. */
         rouse(loop, WEFT_OWNER(loop->sleepers.ends.previous, weft_waiter, link));
@@ -222,6 +226,10 @@ void weft_loop_turn(weft_loop *loop, weft_waiter *driver, int64_t deadline)
     loop->driver = driver;
     loop->driver_deadline =
         busy ? weft_loop_now(loop) : WEFT_MIN(deadline, weft_loop_next_timer(loop));
+    /* The last of the crowd may count on this. */
+    if (loop->waking >= CROWD && !weft_list_empty(&loop->gathered))
+        loop->driver_deadline =
+            WEFT_MIN(loop->driver_deadline, weft_loop_now(loop) + LONGEST_GATHERING);
     loop->driver_interrupted = false;
 
     size_t count = 0;
@@ -251,10 +259,33 @@ static void sleep_beside_driver(weft_loop *loop, weft_waiter *waiter, int64_t de
         loop->waking--;
 }
 
+/* The last of a crowd may leave its requests to its own next wait, or else to the driver. */
+static void flush_on_leaving(weft_loop *loop, weft_thread *thread)
+{
+    /* Waking a crowd can cost this thread its core until they have all run. */
+    if (loop->ring_count > 0 && loop->waking >= CROWD) {
+        loop->waking++;
+        let_go(loop, thread);
+        acquire(loop, thread);
+        loop->waking--;
+    }
+    if (loop->waking > 0 || weft_list_empty(&loop->gathered))
+        return;
+    bool crowded = loop->driver && loop->exchanges >= CROWD;
+    loop->flush_put_off = crowded && weft_habit_formed(&loop->habit) &&
+                          time_until(loop, loop->driver_deadline) <= LONGEST_GATHERING;
+    if (!loop->flush_put_off)
+        flush(loop);
+    if (crowded)
+        weft_habit_note_leaving(&loop->habit, thread, weft_loop_refresh(loop));
+}
+
 void weft_loop_wait(weft_loop *loop, weft_waiter *waiter, int64_t deadline)
 {
     weft_thread *thread = loop->holder;
     loop->visits++;
+    if (loop->habit.absent == thread)
+        weft_habit_note_return(&loop->habit, weft_loop_now(loop));
     run_tasks(loop);
     /* A waiter whose results always come at once, as from a cache, must not starve the sockets. */
     if (waiter->ready && !loop->driver && loop->watch_count > 0 &&
@@ -275,7 +306,7 @@ void weft_loop_wait(weft_loop *loop, weft_waiter *waiter, int64_t deadline)
             weft_loop_turn(loop, waiter, deadline);
         polled = true;
     }
-    flush(loop);
+    flush_on_leaving(loop, thread);
 }
 
 void weft_loop_wake(weft_loop *loop, weft_waiter *waiter)

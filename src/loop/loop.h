@@ -15,6 +15,7 @@
 #include "base/heap.h"
 #include "base/job.h"
 #include "base/list.h"
+#include "loop/habit.h"
 #include "loop/poller.h"
 #include "loop/workers.h"
 
@@ -128,6 +129,8 @@ typedef struct weft_loop {
     bool driver_interrupted, interrupt_due;
     weft_list sleepers;
     uint32_t waking; /* Sleepers that were woken and have yet to take the lock. */
+    weft_habit habit;
+    bool flush_put_off; /* By the holder of the lock, who is expected back. */
     weft_bell bells[WEFT_BELLS];
     weft_ring rings[WEFT_BELLS];
     uint32_t ring_count;

@@ -1,5 +1,6 @@
 unit_tests += tests/body/file_test
 unit_tests += tests/body/multipart_test
+unit_tests += tests/body/pipe_test
 unit_tests += tests/body/save_test
 unit_tests += tests/body/transfer_test
 
