@@ -63,7 +63,9 @@ AC_SUBST([WEFT_LDFLAGS])
 # Functions that were merged for being alike would lose their debugging information.
 AC_ARG_ENABLE([lto],
   [AS_HELP_STRING([--disable-lto], [build the library without link-time optimisation])])
-AS_IF([test "$enable_lto" != no], [WEFT_TRY_FLAG([LTO_CFLAGS], [-flto=auto -ffat-lto-objects -fno-ipa-icf])])
+# A static library would be tied to this version of the compiler.
+AS_IF([test "$enable_lto" != no && test "$enable_static" != yes],
+  [WEFT_TRY_FLAG([LTO_CFLAGS], [-flto=auto -ffat-lto-objects -fno-ipa-icf])])
 AS_IF([test -n "$LTO_CFLAGS"], [WEFT_CFLAGS="$WEFT_CFLAGS -fno-lto"])
 AC_SUBST([LTO_CFLAGS])
 

@@ -245,7 +245,13 @@ ROWS = (
     ),
     _serial(2),
     _serial(1),
-    Row("h1-pool/canned", "1 KiB, 32 connections", POOLED, (Target("cpu", 1.25, PEERS),), headline=True),
+    Row(
+        "h1-pool/canned",
+        "1 KiB, 32 connections",
+        POOLED,
+        (Target("cpu", 1.25, PEERS),),
+        headline=True,
+    ),
     Row(
         "h1-pool/h2o",
         "the same from a real server",

@@ -5,6 +5,7 @@
 #define CONTINUE_WAIT WEFT_SECOND
 #define USUAL_WINDOW (64 * WEFT_KIB)
 #define SMALL_BODY WEFT_KIB
+#define FEW_EXCHANGES 256
 
 WEFT_INLINE void emit(const weft_exchange *exchange, weft_notice_kind kind, uint64_t value)
 {
@@ -372,29 +373,33 @@ static void on_taken(weft_pipe *pipe, size_t count)
     exchange->codec->ops->credit(exchange->codec, exchange, count);
 }
 
+/*
+ * The starting thread is likely to free these, so malloc's cache for that thread has them at hand.
+ * They would be a burden on thousands of calls that wait. What fails here is tried again later.
+ */
+static void allocate_ahead(weft_exchange *exchange)
+{
+    exchange->response = weft_response_new();
+    weft_buffer_reserve(&exchange->pipe.incoming, SMALL_BODY);
+    weft_buffer_clear(&exchange->pipe.incoming);
+}
+
 bool weft_exchange_start(weft_codec *codec, weft_route *route, bool reused, weft_scope *scope,
                          weft_request *request, weft_exchange_fn *on_result, void *context)
 {
     static const weft_pipe_ops ops = {on_taken, on_stop, destroy};
     weft_loop *loop = scope->loop;
     weft_exchange *exchange = malloc(sizeof *exchange);
-    /* Made now, by the thread that is likely to free them, and so from malloc's own cache. */
-    weft_response *response = weft_response_new();
-    weft_buffer body = {0};
-    if (!exchange || !response || !weft_buffer_reserve(&body, SMALL_BODY)) {
-        weft_response_release(response);
-        free(exchange);
+    if (!exchange)
         return false;
-    }
     *exchange = (weft_exchange){
-        .pipe = {.trace = scope->trace, .incoming = body},
+        .pipe.trace = scope->trace,
         .codec = codec,
         .scope = scope,
         .activity.abort = on_abort,
         .request = weft_request_retain(request),
         .route = route,
         .reused = reused,
-        .response = response,
         .length = -1,
         .header_budget = WEFT_HEADER_LIMIT,
         .active_at = weft_loop_now(loop),
@@ -404,6 +409,8 @@ bool weft_exchange_start(weft_codec *codec, weft_route *route, bool reused, weft
         .context = context,
     };
     weft_pipe_init(&exchange->pipe, &ops, loop, -1);
+    if (loop->exchanges < FEW_EXCHANGES)
+        allocate_ahead(exchange);
     if (request->body)
         weft_upload_init(&exchange->upload, loop, request->body, on_upload_ready);
     weft_scope_join(scope, &exchange->activity);

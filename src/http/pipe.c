@@ -198,7 +198,9 @@ static bool make_room(weft_pipe *pipe, size_t count)
 {
     weft_buffer *incoming = &pipe->incoming;
     weft_loop *loop = pipe->loop;
-    bool long_body = count >= SMALLEST_SHARED || pipe->source.length >= (int64_t)LARGEST_SHARED;
+    int64_t length = pipe->source.length;
+    /* A short body would keep the spare for as long as its response is kept. */
+    bool long_body = length >= 0 ? length >= (int64_t)LARGEST_SHARED : count >= SMALLEST_SHARED;
     bool unused = incoming->end == 0 && incoming->capacity < SMALLEST_SHARED && !incoming->failed;
     if (unused && long_body && loop->spare_buffer_count > 0) {
         weft_buffer_free(incoming);

@@ -108,7 +108,7 @@ static void run_tasks(weft_loop *loop)
         weft_loop_run_list(loop, &loop->tasks);
 }
 
-/* Threads that are about to wake will add their own requests, and the last one flushes them all. */
+/* Threads that are about to wake will add their own requests, and the last sees to them all. */
 static void flush(weft_loop *loop)
 {
     if (loop->waking == 0 && !weft_list_empty(&loop->gathered))

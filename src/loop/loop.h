@@ -194,7 +194,10 @@ static inline void weft_loop_post(weft_loop *loop, weft_task *task)
         weft_list_append(&loop->tasks, &task->link);
 }
 
-/* Runs `task` before a driver next sleeps or leaves, so that work can pile up until then. */
+/*
+ * Runs `task` before a driver next sleeps or leaves, so that work can pile up until then. For a
+ * crowd of woken threads it waits longer: see habit.h.
+ */
 static inline void weft_loop_gather(weft_loop *loop, weft_task *task)
 {
     if (!weft_link_listed(&task->link))

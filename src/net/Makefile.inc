@@ -7,6 +7,7 @@ core_sources += \
 	src/net/resolver.c \
 	src/net/resolver.h \
 	src/net/socket.c \
+	src/net/socket_connect.c \
 	src/net/socket.h \
 	src/net/tls/context.c \
 	src/net/tls/context.h \

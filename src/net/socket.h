@@ -13,6 +13,9 @@ int weft_socket_connect(weft_loop *loop, const weft_endpoint *endpoint, weft_sli
                         weft_transport **transport);
 int weft_socket_connect_unix(weft_loop *loop, weft_slice path, weft_transport **transport);
 
+/* The same for a non-blocking socket that is connecting. It takes `fd` unless it fails. */
+int weft_socket_adopt(weft_loop *loop, int fd, weft_transport **transport);
+
 /* 0 once connected, else EINPROGRESS or the failure. */
 int weft_socket_outcome(weft_transport *transport);
 

@@ -78,7 +78,7 @@ const weft_violation *weft_frame_parse_close(weft_slice payload, int32_t *code, 
 /* Masking keys from OpenSSL's generator, fetched in bulk. All zeroes is fresh. */
 typedef struct weft_masks {
     uint32_t count;
-    uint32_t keys[1024];
+    uint32_t keys[512];
 } weft_masks;
 
 /* False if there is no randomness to be had. */

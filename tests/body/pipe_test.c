@@ -103,6 +103,18 @@ static void a_buffer_moves_on_only_once_its_reader_asks_for_more(void **state)
     assert_ptr_equal(pass_through(&self->second, bytes), lent);
 }
 
+static void a_body_known_to_be_short_takes_no_spare_buffer(void **state)
+{
+    pipes *self = *state;
+    weft_slice bytes = scratch_pattern(16384);
+    self->loop->exchanges = 100;
+    pass_through(&self->first, bytes);
+    read_piece(&self->first, WEFT_AGAIN);
+    self->second.source.length = (int64_t)bytes.length;
+    pass_through(&self->second, bytes);
+    assert_int_equal(self->loop->spare_buffer_count, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -110,6 +122,8 @@ int main(void)
                                         tear_down),
         cmocka_unit_test_setup_teardown(a_buffer_moves_on_only_once_its_reader_asks_for_more,
                                         set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_body_known_to_be_short_takes_no_spare_buffer, set_up,
+                                        tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
