@@ -153,8 +153,7 @@ static bool take_from_backlog(weft_buffer *backlog, weft_fragment *fragment)
 {
     weft_slice records = weft_buffer_slice(backlog);
     if (records.length == 0) {
-        if (backlog->memory)
-            weft_buffer_free(backlog);
+        weft_buffer_free(backlog);
         return false;
     }
     memcpy(fragment, records.data, sizeof *fragment);

@@ -22,8 +22,7 @@ void weft_websocket_end(weft_websocket *socket, weft_error *error)
     /* The body of a refusal stays readable. */
     if (channel->error && (!channel->response || channel->stream))
         weft_channel_abort(channel, channel->error);
-    /* A user who is inside a lease may miss this, and closes it with the next receive or release.
-     */
+    /* If the user is inside a lease, the next receive or the release closes it. */
     if (weft_inbox_reclaim(&socket->inbox))
         weft_channel_close(channel);
 

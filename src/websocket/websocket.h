@@ -23,7 +23,7 @@ typedef struct weft_inbox {
     _Atomic bool visited; /* The user has received since `patrol` last fired. Needs no lock. */
     bool busy;
     bool leased;     /* It is busy for a user who may be away. */
-    bool unattended; /* It has fired without that. */
+    bool unattended; /* `patrol` last fired without a visit. */
     bool lagged;     /* The user has been behind the server since the last ping was due. */
     weft_timer patrol;
     weft_job reading_ahead;

@@ -121,7 +121,7 @@ size_t bench_begin(bench_batch *batch, bench_call *call, char url[BENCH_URL_MAX]
     /* A WebSocket's call has no URL of its own. */
     if (!url)
         return 1;
-    /* Not snprintf(), which would be a twentieth of the quickest client's call. */
+    /* Not snprintf(), which would be about 3% of the quickest client's call. */
     char digits[DIGITS_MAX], *first = digits + sizeof digits;
     uint64_t path = index % batch->options->paths;
     do

@@ -53,21 +53,6 @@ static weft_slice without_final_dot(weft_slice host)
     return host;
 }
 
-bool weft_ipv4_is_canonical(weft_slice host)
-{
-    unsigned dots = 0, value = 0, digits = 0;
-    for (size_t i = 0; i < host.length; i++) {
-        if (host.data[i] == '.' && digits > 0) {
-            dots++;
-            value = digits = 0;
-        } else if (!weft_is_digit(host.data[i]) || (digits++ > 0 && value == 0) ||
-                   (value = value * 10 + (unsigned)(host.data[i] - '0')) > UINT8_MAX) {
-            return false;
-        }
-    }
-    return dots == 3 && digits > 0;
-}
-
 bool weft_ends_in_number(weft_slice host)
 {
     host = without_final_dot(host);

@@ -9,9 +9,6 @@ bool weft_ends_in_number(weft_slice host);
 
 /* Takes one to four numbers, each decimal, octal or hexadecimal. */
 bool weft_ipv4_parse(weft_slice host, uint32_t *address);
-
-/* Whether it is four numbers up to 255, as weft_ipv4_write() would spell them. */
-bool weft_ipv4_is_canonical(weft_slice host);
 void weft_ipv4_write(weft_buffer *out, uint32_t address);
 
 /* Appends the canonical form of `text`, in brackets. False if that is no IPv6 address. */

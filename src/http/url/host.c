@@ -58,12 +58,6 @@ const char *weft_host_parse(weft_buffer *out, weft_slice text, weft_host_kind *k
         return valid ? NULL : "the host is not a valid IPv6 address";
     }
 
-    if (weft_ipv4_is_canonical(text)) {
-        *kind = WEFT_HOST_IPV4;
-        weft_buffer_append(out, text);
-        return NULL;
-    }
-
     size_t start = weft_buffer_length(out);
     const char *problem = append_name(out, text) ? NULL : append_decoded_name(out, text);
     if (problem)
