@@ -49,6 +49,7 @@ AC_CHECK_FUNCS([nghttp2_option_set_max_continuations])
 LIBS=$weft_saved_libs
 
 WEFT_TRY_FLAG([WEFT_CFLAGS], [-fno-semantic-interposition])
+WEFT_TRY_FLAG([WEFT_CFLAGS], [-fno-plt])
 WEFT_TRY_FLAG([WEFT_CFLAGS], [-fstack-protector-strong])
 # On x86, GCC would clear each large struct with an instruction that is slow to start.
 WEFT_TRY_FLAG([WEFT_CFLAGS], [-mstringop-strategy=libcall])

@@ -2,6 +2,8 @@
 #ifndef WEFT_ADDONS_HAR_H
 #define WEFT_ADDONS_HAR_H
 
+#include <pthread.h>
+
 #include "addons/har_entry.h"
 
 struct weft_har {

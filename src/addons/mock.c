@@ -1,4 +1,6 @@
 /* The mock: a stage that stands where the connect stage would, and never proceeds. */
+#include <pthread.h>
+
 #include "addons/gather.h"
 #include "client/client.h"
 

@@ -2,6 +2,8 @@
 #ifndef WEFT_ADDONS_SAMPLE_H
 #define WEFT_ADDONS_SAMPLE_H
 
+#include <pthread.h>
+
 #include "http/response.h"
 
 /* The members are for reading once it is sealed. */

@@ -18,6 +18,16 @@
 #define WEFT_OUT_OF_LINE static __attribute__((noinline))
 /* The compiler moves the code that leads to such a function out of the usual path. */
 #define WEFT_RARE __attribute__((cold))
+/*
+ * For the path of every read and write, where a thread that has slept pays for each page of code
+ * and each jump. The linker keeps hot functions together, and copies an inline one into its few
+ * callers in other files. The hints lay the code out for a lone exchange of short messages, in
+ * which no batch shares that cost.
+ */
+#define WEFT_HOT __attribute__((hot))
+#define WEFT_HOT_INLINE inline __attribute__((always_inline, hot))
+#define WEFT_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define WEFT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define WEFT_PRINTF(string, first) __attribute__((format(printf, string, first)))
 
 /* The `type` whose `member` is at `pointer`. */

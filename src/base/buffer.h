@@ -24,7 +24,7 @@ static inline size_t weft_buffer_length(const weft_buffer *buffer)
 
 static inline weft_slice weft_buffer_slice(const weft_buffer *buffer)
 {
-    return buffer->memory
+    return WEFT_LIKELY(buffer->memory)
                ? (weft_slice){buffer->memory + buffer->start, buffer->end - buffer->start}
                : WEFT_TEXT("");
 }
@@ -32,8 +32,8 @@ static inline weft_slice weft_buffer_slice(const weft_buffer *buffer)
 /* Room for `count` more bytes, or NULL. weft_buffer_commit() then says how many were written. */
 static inline char *weft_buffer_reserve(weft_buffer *buffer, size_t count)
 {
-    if (buffer->failed ||
-        (buffer->capacity - buffer->end <= count && !weft_buffer_grow(buffer, count)))
+    if (WEFT_UNLIKELY(buffer->failed) || (WEFT_UNLIKELY(buffer->capacity - buffer->end <= count) &&
+                                          !weft_buffer_grow(buffer, count)))
         return NULL;
     return buffer->memory + buffer->end;
 }
@@ -46,7 +46,7 @@ static inline void weft_buffer_commit(weft_buffer *buffer, size_t count)
 static inline bool weft_buffer_append(weft_buffer *buffer, weft_slice bytes)
 {
     char *room = weft_buffer_reserve(buffer, bytes.length);
-    if (room && bytes.length > 0) {
+    if (WEFT_LIKELY(room && bytes.length > 0)) {
         memcpy(room, bytes.data, bytes.length);
         buffer->end += bytes.length;
     }
@@ -64,7 +64,7 @@ bool weft_buffer_append_base64(weft_buffer *buffer, weft_slice bytes);
 /* The content, followed by a NUL. */
 static inline weft_slice weft_buffer_text(weft_buffer *buffer)
 {
-    if (buffer->memory)
+    if (WEFT_LIKELY(buffer->memory))
         buffer->memory[buffer->end] = '\0';
     return weft_buffer_slice(buffer);
 }
@@ -73,7 +73,7 @@ static inline weft_slice weft_buffer_text(weft_buffer *buffer)
 static inline void weft_buffer_consume(weft_buffer *buffer, size_t count)
 {
     buffer->start += WEFT_MIN(count, weft_buffer_length(buffer));
-    if (buffer->start == buffer->end)
+    if (WEFT_LIKELY(buffer->start == buffer->end))
         buffer->start = buffer->end = 0;
 }
 
@@ -94,7 +94,7 @@ static inline void weft_buffer_free(weft_buffer *buffer)
 /* Empties a buffer for reuse. Much memory stays only while the contents keep needing it. */
 static inline void weft_buffer_recycle(weft_buffer *buffer)
 {
-    if (buffer->capacity > 256 * WEFT_KIB && buffer->end < buffer->capacity / 8)
+    if (WEFT_UNLIKELY(buffer->capacity > 256 * WEFT_KIB) && buffer->end < buffer->capacity / 8)
         weft_buffer_free(buffer);
     weft_buffer_clear(buffer);
 }

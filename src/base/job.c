@@ -3,7 +3,10 @@
 weft_thread *weft_thread_self(void)
 {
     static _Thread_local weft_thread self;
-    return &self;
+    weft_thread *address = &self;
+    /* Or the compiler would look it up again at each use, by a call into the dynamic linker. */
+    __asm__("" : "+r"(address));
+    return address;
 }
 
 void weft_defer(weft_job *job)

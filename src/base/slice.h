@@ -62,7 +62,7 @@ static inline bool weft_slice_starts_with_nocase(weft_slice text, weft_slice pre
 static inline weft_slice weft_slice_take(weft_slice *text, size_t count)
 {
     weft_slice front = {text->data, WEFT_MIN(count, text->length)};
-    if (front.length > 0) {
+    if (WEFT_LIKELY(front.length > 0)) {
         text->data += front.length;
         text->length -= front.length;
     }

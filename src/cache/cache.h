@@ -7,6 +7,7 @@
 #ifndef WEFT_CACHE_CACHE_H
 #define WEFT_CACHE_CACHE_H
 
+#include <pthread.h>
 #include <sys/types.h>
 
 #include "cache/disk.h"

@@ -6,6 +6,8 @@
 #ifndef WEFT_CACHE_WRITER_H
 #define WEFT_CACHE_WRITER_H
 
+#include <pthread.h>
+
 #include "cache/disk.h"
 
 /* Changes to a slot that are waiting or being written, and how many of them store an entry. */

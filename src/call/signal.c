@@ -10,13 +10,13 @@ static void relay(weft_job *job)
     weft_loop_release(loop);
 }
 
-void weft_signal_raise(weft_signal *signal, weft_loop *loop)
+WEFT_HOT void weft_signal_wake(weft_signal *signal, weft_loop *loop)
 {
     weft_signal raised = *signal;
     *signal = (weft_signal){0};
-    if (raised.waiter)
+    if (WEFT_LIKELY(raised.waiter))
         weft_loop_wake(loop, raised.waiter);
-    if (!raised.waker)
+    if (WEFT_LIKELY(!raised.waker))
         return;
     if (raised.waker->loop == loop) {
         raised.waker->fire(raised.waker);
@@ -26,17 +26,23 @@ void weft_signal_raise(weft_signal *signal, weft_loop *loop)
     }
 }
 
-weft_status weft_signal_await(weft_signal *signal, weft_loop *loop, weft_wait *wait)
+WEFT_HOT void weft_signal_block(weft_signal *signal, weft_loop *loop, bool tied)
 {
     weft_signal_raise(signal, loop);
-    if (wait) {
-        signal->waker = wait->arm(wait);
-        return signal->waker ? WEFT_AGAIN : WEFT_ERR_NOMEM;
-    }
-    weft_waiter waiter = {0};
+    weft_waiter waiter = {.tied = tied};
     signal->waiter = &waiter;
     weft_loop_wait(loop, &waiter, WEFT_NEVER);
-    if (signal->waiter == &waiter)
+    if (WEFT_UNLIKELY(signal->waiter == &waiter))
         signal->waiter = NULL;
-    return WEFT_OK;
+}
+
+weft_status weft_signal_await(weft_signal *signal, weft_loop *loop, weft_wait *wait)
+{
+    if (!wait) {
+        weft_signal_block(signal, loop, false);
+        return WEFT_OK;
+    }
+    weft_signal_raise(signal, loop);
+    signal->waker = wait->arm(wait);
+    return signal->waker ? WEFT_AGAIN : WEFT_ERR_NOMEM;
 }

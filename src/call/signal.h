@@ -34,12 +34,21 @@ typedef struct weft_signal {
  */
 weft_status weft_signal_await(weft_signal *signal, weft_loop *loop, weft_wait *wait);
 
-/* Wakes whoever waits, if anyone does. Raise a signal before freeing it. */
-void weft_signal_raise(weft_signal *signal, weft_loop *loop);
+/* Its blocking form. See weft_waiter for `tied`. */
+void weft_signal_block(weft_signal *signal, weft_loop *loop, bool tied);
 
 static inline bool weft_signal_awaited(const weft_signal *signal)
 {
     return signal->waiter || signal->waker;
+}
+
+void weft_signal_wake(weft_signal *signal, weft_loop *loop);
+
+/* Wakes whoever waits, if anyone does. Raise a signal before freeing it. */
+static inline void weft_signal_raise(weft_signal *signal, weft_loop *loop)
+{
+    if (WEFT_UNLIKELY(weft_signal_awaited(signal)))
+        weft_signal_wake(signal, loop);
 }
 
 #endif

@@ -135,7 +135,10 @@ weft_error *weft_channel_start(weft_channel *channel, weft_request *request, boo
 
 void weft_channel_accept(weft_channel *channel)
 {
-    channel->stream = weft_response_take_body(channel->response);
+    weft_source *stream = channel->stream = weft_response_take_body(channel->response);
+    bool plain = stream && !stream->upstream && stream->brief_under == channel->loop &&
+                 stream->length < 0 && stream->limit == UINT64_MAX;
+    channel->pipe = plain ? weft_source_pipe(stream) : NULL;
 }
 
 weft_status weft_channel_pull(weft_channel *channel, weft_slice *piece)
@@ -157,6 +160,7 @@ void weft_channel_close(weft_channel *channel)
 {
     weft_source *stream = channel->stream;
     channel->stream = NULL;
+    channel->pipe = NULL;
     weft_source_release(stream);
 }
 

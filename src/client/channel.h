@@ -1,13 +1,14 @@
 /*
  * A long-lived call and its incoming stream: what WebSockets and event sources are built on.
  *
- * The stream is never waited for directly. Its owner hears when to pull again, and so can wait for
- * that, its own timers and a cancel on one signal. Under the loop's lock unless a comment differs.
+ * Its owner hears when to pull again, and so can wait for that, its own timers and a cancel on one
+ * signal. Under the loop's lock unless a comment differs.
  */
 #ifndef WEFT_CLIENT_CHANNEL_H
 #define WEFT_CLIENT_CHANNEL_H
 
 #include "client/client.h"
+#include "http/pipe.h"
 
 typedef struct weft_channel weft_channel;
 
@@ -34,6 +35,7 @@ struct weft_channel {
     weft_error *error; /* What the user is told. */
     weft_response *response;
     weft_source *stream;    /* The response's body, once accepted. */
+    weft_pipe *pipe;        /* The same, if it is no more than a pipe on this loop. */
     _Atomic bool listening; /* All that has arrived is pulled, and on_readable is due. */
     weft_wait wait;
     weft_waker waker;
@@ -67,6 +69,12 @@ void weft_channel_accept(weft_channel *channel);
  * stream is brief under it.
  */
 weft_status weft_channel_pull(weft_channel *channel, weft_slice *piece);
+
+/* Whether all that has arrived is pulled, and someone waits for more. */
+static inline bool weft_channel_caught_up(const weft_channel *channel)
+{
+    return channel->listening || (channel->pipe && weft_signal_awaited(&channel->pipe->readable));
+}
 
 /* Stops the call, and makes pulls fail, with `error`, which is borrowed. */
 void weft_channel_abort(weft_channel *channel, weft_error *error);

@@ -19,10 +19,10 @@ static void on_change(void *owner)
     weft_loop_post(connection->loop, &connection->settle);
 }
 
-static void on_output(void *owner, bool promptly)
+WEFT_HOT static void on_output(void *owner, bool promptly)
 {
     weft_connection *connection = owner;
-    if (promptly) {
+    if (WEFT_LIKELY(promptly)) {
         weft_task_cancel(&connection->flush);
         weft_loop_post(connection->loop, &connection->flush);
     } else {
@@ -69,40 +69,40 @@ static void on_closed_by_peer(weft_connection *connection, weft_error *error)
                : weft_error_format(WEFT_ERR_CONNECTION_LOST, "the server closed the connection"));
 }
 
-static void read_some(weft_connection *connection)
+WEFT_HOT static void read_some(weft_connection *connection)
 {
     weft_codec *codec = connection->codec;
-    bool drained = false;
-    for (size_t total = 0; connection->transport;) {
+    for (size_t total = 0; WEFT_LIKELY(connection->transport);) {
         connection->stalled = codec->paused;
-        if (connection->stalled)
+        if (WEFT_UNLIKELY(connection->stalled))
             return;
-        if (drained && !connection->write_failure)
-            return;
-        if (total >= READ_TURN) {
+        if (WEFT_UNLIKELY(total >= READ_TURN)) {
             weft_loop_later(connection->loop, &connection->read);
             return;
         }
         size_t capacity = WEFT_READ_BUFFER_SIZE, count = 0;
-        char *room = codec->ops->room ? codec->ops->room(codec, &capacity) : NULL;
-        char *buffer = room ? room : connection->read_buffer;
+        char *room = WEFT_LIKELY(codec->ops->room) ? codec->ops->room(codec, &capacity) : NULL;
+        char *buffer = WEFT_UNLIKELY(room) ? room : connection->read_buffer;
         weft_error *error = NULL;
         weft_status status = connection->transport->ops->read(connection->transport, buffer,
                                                               capacity, &count, &error);
-        if (status == WEFT_AGAIN) {
+        if (WEFT_UNLIKELY(status == WEFT_AGAIN)) {
             if (connection->write_failure)
                 fail(connection, weft_error_retain(connection->write_failure));
             return;
         }
-        if (status != WEFT_OK) {
+        if (WEFT_UNLIKELY(status != WEFT_OK)) {
             on_closed_by_peer(connection, error);
             return;
         }
         total += count;
-        drained = connection->transport->drained;
+        bool drained = connection->transport->drained;
         connection->heard_at = weft_loop_now(connection->loop);
-        if ((error = codec->ops->receive(codec, (weft_slice){buffer, count})))
+        error = codec->ops->receive(codec, (weft_slice){buffer, count});
+        if (WEFT_UNLIKELY(error))
             fail(connection, error);
+        else if (WEFT_LIKELY(drained && !codec->paused && !connection->write_failure))
+            return;
     }
 }
 
@@ -115,7 +115,7 @@ void weft_connection_probe(weft_connection *connection)
 /* Takes what went off the front of `bytes`. True if that was everything. */
 static bool write_bytes(weft_connection *connection, weft_slice *bytes)
 {
-    if (connection->blocked || connection->write_failure)
+    if (WEFT_UNLIKELY(connection->blocked || connection->write_failure))
         return false;
     weft_status status =
         connection->transport->ops->write(connection->transport, bytes, &connection->write_failure);
@@ -135,40 +135,44 @@ static bool write_out(weft_connection *connection)
 static size_t write_unframed(weft_connection *connection)
 {
     weft_codec *codec = connection->codec;
-    weft_exchange *exchange = codec->ops->unframed ? codec->ops->unframed(codec) : NULL;
-    if (!exchange || exchange->upload.piece.length == 0 || weft_buffer_length(&connection->out) > 0)
+    weft_exchange *exchange =
+        WEFT_LIKELY(codec->ops->unframed) ? codec->ops->unframed(codec) : NULL;
+    if (WEFT_UNLIKELY(!exchange || exchange->upload.piece.length == 0 ||
+                      weft_buffer_length(&connection->out) > 0))
         return 0;
     size_t offered = WEFT_MIN(exchange->upload.piece.length, WRITE_TURN);
     weft_slice bytes = {exchange->upload.piece.data, offered};
     write_bytes(connection, &bytes);
-    if (bytes.length < offered)
+    if (WEFT_LIKELY(bytes.length < offered))
         weft_exchange_on_piece_sent(exchange, offered - bytes.length);
     return offered - bytes.length;
 }
 
-static void flush(weft_task *task)
+WEFT_HOT static void flush(weft_task *task)
 {
     weft_connection *connection = WEFT_OWNER(task, weft_connection, flush);
-    if (!connection->transport || connection->blocked || connection->write_failure)
+    if (WEFT_UNLIKELY(!connection->transport || connection->blocked || connection->write_failure))
         return;
     size_t length = write_unframed(connection);
-    weft_error *error = connection->codec->ops->send(connection->codec, &connection->out,
-                                                     connection->blocked ? 0 : WRITE_TURN - length);
+    weft_error *error =
+        connection->codec->ops->send(connection->codec, &connection->out,
+                                     WEFT_UNLIKELY(connection->blocked) ? 0 : WRITE_TURN - length);
+    bool written = WEFT_LIKELY(!connection->blocked && !connection->write_failure);
     /* A write of nothing tells whether the transport has sent all that it took earlier. */
-    bool to_write =
-        weft_buffer_length(&connection->out) > 0 || (length == 0 && connection->codec->backlogged);
-    length += weft_buffer_length(&connection->out);
-    bool written =
-        to_write ? write_out(connection) : !connection->blocked && !connection->write_failure;
-    if (written)
+    if (WEFT_UNLIKELY(weft_buffer_length(&connection->out) > 0 ||
+                      (length == 0 && connection->codec->backlogged))) {
+        length += weft_buffer_length(&connection->out);
+        written = write_out(connection);
+    }
+    if (WEFT_LIKELY(written))
         weft_codec_on_flushed(connection->codec);
-    if (error) {
+    if (WEFT_UNLIKELY(error)) {
         fail(connection, error);
-    } else if (connection->write_failure) {
+    } else if (WEFT_UNLIKELY(connection->write_failure)) {
         /* The server may have answered before it stopped listening. */
         weft_connection_retire(connection);
         weft_connection_probe(connection);
-    } else if (written && length >= WRITE_TURN) {
+    } else if (WEFT_UNLIKELY(length >= WRITE_TURN) && written) {
         weft_loop_later(connection->loop, task);
     }
 }
@@ -262,16 +266,16 @@ static void read_task(weft_task *task)
     weft_connection *connection = WEFT_OWNER(task, weft_connection, read);
     read_some(connection);
     /* Ahead of the responses' tasks, so that a redirect finds its connection free again. */
-    if (weft_link_listed(&connection->settle.link)) {
+    if (WEFT_UNLIKELY(weft_link_listed(&connection->settle.link))) {
         weft_task_cancel(&connection->settle);
         settle(&connection->settle);
     }
 }
 
-static void on_ready(void *owner)
+WEFT_HOT static void on_ready(void *owner)
 {
     weft_connection *connection = owner;
-    if (connection->blocked) {
+    if (WEFT_UNLIKELY(connection->blocked)) {
         connection->blocked = false;
         on_output(connection, true);
     }

@@ -166,7 +166,7 @@ void weft_codec_on_flushed(weft_codec *codec)
     weft_exchange *lingering = codec->lingering;
     codec->backlogged = false;
     codec->lingering = NULL;
-    if (lingering)
+    if (WEFT_UNLIKELY(lingering))
         conclude(lingering);
 }
 
@@ -351,13 +351,13 @@ static void note_activity(weft_exchange *exchange)
 
 /* ---- The request */
 
-static void on_upload_ready(weft_upload *upload, bool waited)
+WEFT_HOT static void on_upload_ready(weft_upload *upload, bool waited)
 {
     weft_exchange *exchange = WEFT_OWNER(upload, weft_exchange, upload);
     weft_codec *codec = exchange->codec;
     note_activity(exchange);
     exchange->scope->trace->starved = false;
-    if (upload->error) {
+    if (WEFT_UNLIKELY(upload->error)) {
         fail(exchange, weft_error_retain(upload->error));
         return;
     }
@@ -365,7 +365,7 @@ static void on_upload_ready(weft_upload *upload, bool waited)
     weft_codec_has_output(codec, waited);
 }
 
-static void on_taken(weft_pipe *pipe, size_t count)
+WEFT_HOT static void on_taken(weft_pipe *pipe, size_t count)
 {
     weft_exchange *exchange = WEFT_OWNER(pipe, weft_exchange, pipe);
     if (count > 0)
@@ -471,7 +471,7 @@ weft_status weft_exchange_next_piece(weft_exchange *exchange, weft_slice *piece)
     return status;
 }
 
-bool weft_exchange_on_piece_sent(weft_exchange *exchange, size_t count)
+WEFT_HOT bool weft_exchange_on_piece_sent(weft_exchange *exchange, size_t count)
 {
     weft_trace *trace = exchange->scope->trace;
     weft_upload *upload = &exchange->upload;
@@ -479,9 +479,9 @@ bool weft_exchange_on_piece_sent(weft_exchange *exchange, size_t count)
     weft_slice_take(&upload->piece, count);
     exchange->codec->backlogged = true;
     trace->bytes_sent = exchange->sent += count;
-    if (trace->listeners)
+    if (WEFT_UNLIKELY(trace->listeners))
         emit(exchange, WEFT_NOTICE_REQUEST_BODY_PROGRESS, exchange->sent);
-    return upload->last && upload->piece.length == 0;
+    return WEFT_UNLIKELY(upload->last) && upload->piece.length == 0;
 }
 
 void weft_exchange_on_request_sent(weft_exchange *exchange)
@@ -558,6 +558,7 @@ void weft_exchange_on_head(weft_exchange *exchange, weft_protocol protocol, int3
         return;
     }
     exchange->has_head = true;
+    exchange->pipe.tied = status == 101;
     trace->attempt->status = exchange->status = status;
     exchange->pipe.source.length = exchange->length = length;
     trace->phase = WEFT_PHASE_RESPONSE_BODY;
@@ -574,10 +575,10 @@ void weft_exchange_on_head(weft_exchange *exchange, weft_protocol protocol, int3
     set_timer(exchange);
 }
 
-void weft_exchange_on_data(weft_exchange *exchange, weft_slice data)
+WEFT_HOT void weft_exchange_on_data(weft_exchange *exchange, weft_slice data)
 {
     weft_trace *trace = exchange->scope->trace;
-    if (data.length == 0)
+    if (WEFT_UNLIKELY(data.length == 0))
         return;
     note_activity(exchange);
     if (!weft_pipe_write(&exchange->pipe, data)) {
@@ -586,7 +587,7 @@ void weft_exchange_on_data(weft_exchange *exchange, weft_slice data)
     }
     weft_pipe_wake_reader(&exchange->pipe);
     trace->bytes_received = exchange->received += data.length;
-    if (trace->listeners) {
+    if (WEFT_UNLIKELY(trace->listeners)) {
         if (exchange->received == data.length)
             emit(exchange, WEFT_NOTICE_RESPONSE_BODY_START, 0);
         exchange->unread_progress = true;

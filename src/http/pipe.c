@@ -37,9 +37,10 @@ static bool advance_backlog(weft_pipe *pipe)
     return true;
 }
 
-static weft_slice take(weft_pipe *pipe, size_t most)
+WEFT_INLINE weft_slice take(weft_pipe *pipe, size_t most)
 {
-    if (weft_buffer_length(&pipe->outgoing) == 0 && !advance_backlog(pipe)) {
+    if (WEFT_LIKELY(weft_buffer_length(&pipe->outgoing) == 0 &&
+                    (weft_list_empty(&pipe->backlog) || !advance_backlog(pipe)))) {
         weft_buffer drained = pipe->outgoing;
         pipe->outgoing = pipe->incoming;
         pipe->incoming = drained;
@@ -64,9 +65,9 @@ static weft_status pull_after_end(weft_pipe *pipe, weft_slice *piece)
     return WEFT_OK;
 }
 
-static void note_reading(weft_pipe *pipe, size_t count)
+WEFT_INLINE void note_reading(weft_pipe *pipe, size_t count)
 {
-    if (pipe->trace)
+    if (WEFT_LIKELY(pipe->trace))
         pipe->trace->read_at = count > 0 ? weft_loop_now(pipe->loop) : WEFT_NEVER;
     pipe->ops->on_taken(pipe, count);
 }
@@ -88,7 +89,7 @@ static void share_buffer(weft_loop *loop, weft_buffer *buffer)
 /* Many streams that each kept their drained buffers would not fit the processor's cache. */
 static void share_buffers(weft_pipe *pipe)
 {
-    if (pipe->loop->exchanges < MANY_EXCHANGES)
+    if (WEFT_LIKELY(pipe->loop->exchanges < MANY_EXCHANGES))
         return;
     share_buffer(pipe->loop, &pipe->incoming);
     share_buffer(pipe->loop, &pipe->outgoing);
@@ -100,6 +101,35 @@ void weft_pipe_free_spares(weft_loop *loop)
         weft_buffer_free(&loop->spare_buffers[--loop->spare_buffer_count]);
 }
 
+static bool is_dry(const weft_pipe *pipe)
+{
+    return WEFT_LIKELY(!weft_pipe_ended(pipe)) && pipe->unread == 0;
+}
+
+/* Tells the producer that the reader has nothing to read. False if that ends the pipe. */
+WEFT_INLINE bool ask_for_more(weft_pipe *pipe)
+{
+    share_buffers(pipe);
+    note_reading(pipe, 0);
+    return !weft_pipe_ended(pipe);
+}
+
+WEFT_INLINE weft_slice take_piece(weft_pipe *pipe)
+{
+    if (WEFT_UNLIKELY(weft_pipe_unread(pipe) == 0))
+        return WEFT_ABSENT;
+    weft_slice piece = take(pipe, LARGEST_PIECE);
+    note_reading(pipe, piece.length);
+    return piece;
+}
+
+WEFT_HOT weft_slice weft_pipe_read(weft_pipe *pipe)
+{
+    if (WEFT_LIKELY(is_dry(pipe) && ask_for_more(pipe)))
+        weft_signal_block(&pipe->readable, pipe->loop, pipe->tied);
+    return take_piece(pipe);
+}
+
 static weft_status pull(weft_source *source, weft_wait *wait, weft_slice *piece)
 {
     weft_pipe *pipe = pipe_of(source);
@@ -108,16 +138,9 @@ static weft_status pull(weft_source *source, weft_wait *wait, weft_slice *piece)
     if (!weft_loop_enter(pipe->loop))
         return WEFT_ERR_FORKED;
     weft_status status = WEFT_OK;
-    if (pipe->unread == 0 && !weft_pipe_ended(pipe)) {
-        share_buffers(pipe);
-        note_reading(pipe, 0);
-        if (!weft_pipe_ended(pipe))
-            status = weft_signal_await(&pipe->readable, pipe->loop, wait);
-    }
-    if (pipe->unread > 0 && !weft_pipe_ended(pipe)) {
-        *piece = take(pipe, LARGEST_PIECE);
-        note_reading(pipe, piece->length);
-    }
+    if (is_dry(pipe) && ask_for_more(pipe))
+        status = weft_signal_await(&pipe->readable, pipe->loop, wait);
+    *piece = take_piece(pipe);
     weft_loop_unlock(pipe->loop);
     return status;
 }
@@ -185,28 +208,34 @@ void weft_pipe_release(weft_pipe *pipe)
 }
 
 /* A reader that was waiting has something to read, and may now leave it unread. */
-void weft_pipe_wake_reader(weft_pipe *pipe)
+WEFT_HOT void weft_pipe_wake_reader(weft_pipe *pipe)
 {
     if (!weft_signal_awaited(&pipe->readable))
         return;
-    if (pipe->trace)
+    if (WEFT_LIKELY(pipe->trace))
         pipe->trace->read_at = weft_loop_now(pipe->loop);
-    weft_signal_raise(&pipe->readable, pipe->loop);
+    weft_signal_wake(&pipe->readable, pipe->loop);
+}
+
+WEFT_OUT_OF_LINE void take_spare(weft_pipe *pipe, size_t count)
+{
+    weft_buffer *incoming = &pipe->incoming;
+    int64_t length = pipe->source.length;
+    /* A short body would keep the spare for as long as its response is kept. */
+    bool long_body = length >= 0 ? length >= (int64_t)LARGEST_SHARED : count >= SMALLEST_SHARED;
+    if (long_body && incoming->end == 0 && incoming->capacity < SMALLEST_SHARED &&
+        !incoming->failed) {
+        weft_buffer_free(incoming);
+        *incoming = pipe->loop->spare_buffers[--pipe->loop->spare_buffer_count];
+    }
 }
 
 static bool make_room(weft_pipe *pipe, size_t count)
 {
     weft_buffer *incoming = &pipe->incoming;
-    weft_loop *loop = pipe->loop;
-    int64_t length = pipe->source.length;
-    /* A short body would keep the spare for as long as its response is kept. */
-    bool long_body = length >= 0 ? length >= (int64_t)LARGEST_SHARED : count >= SMALLEST_SHARED;
-    bool unused = incoming->end == 0 && incoming->capacity < SMALLEST_SHARED && !incoming->failed;
-    if (unused && long_body && loop->spare_buffer_count > 0) {
-        weft_buffer_free(incoming);
-        *incoming = loop->spare_buffers[--loop->spare_buffer_count];
-    }
-    if (incoming->capacity <= LARGEST_BUFFER / 2 || incoming->end == 0 ||
+    if (WEFT_UNLIKELY(pipe->loop->spare_buffer_count > 0))
+        take_spare(pipe, count);
+    if (WEFT_LIKELY(incoming->capacity <= LARGEST_BUFFER / 2) || incoming->end == 0 ||
         incoming->capacity - incoming->end > count)
         return true;
     full_buffer *full = malloc(sizeof *full);
@@ -221,16 +250,17 @@ static bool make_room(weft_pipe *pipe, size_t count)
 char *weft_pipe_room(weft_pipe *pipe, size_t *capacity)
 {
     weft_buffer *incoming = &pipe->incoming;
-    if (WEFT_MIN(incoming->capacity - incoming->end, *capacity) <= SMALLEST_ROOM)
+    if (WEFT_LIKELY(WEFT_MIN(incoming->capacity - incoming->end, *capacity) <= SMALLEST_ROOM))
         return NULL;
     *capacity = WEFT_MIN(*capacity, incoming->capacity - incoming->end - 1);
     return incoming->memory + incoming->end;
 }
 
-bool weft_pipe_write(weft_pipe *pipe, weft_slice bytes)
+WEFT_HOT bool weft_pipe_write(weft_pipe *pipe, weft_slice bytes)
 {
     weft_buffer *incoming = &pipe->incoming;
-    if (incoming->memory && bytes.data == incoming->memory + incoming->end)
+    if (WEFT_LIKELY(incoming->memory) &&
+        WEFT_UNLIKELY(bytes.data == incoming->memory + incoming->end))
         weft_buffer_commit(incoming, bytes.length);
     else if (!make_room(pipe, bytes.length) || !weft_buffer_append(incoming, bytes))
         return false;

@@ -31,6 +31,7 @@ struct weft_pipe {
 
     /* Under the lock until `ended`, and the reader's from then on. */
     _Atomic bool ended;
+    bool tied;         /* Its bytes have a connection to themselves, which its end closes. */
     bool interrupted;  /* The failure comes ahead of what is buffered. */
     weft_list backlog; /* Full buffers, older than `incoming`, while the reader is far behind. */
     weft_buffer incoming;
@@ -56,7 +57,7 @@ static inline bool weft_pipe_ended(const weft_pipe *pipe)
 /* What waits for the reader, as the producer may know it: the end hands the count to the reader. */
 static inline size_t weft_pipe_unread(const weft_pipe *pipe)
 {
-    return weft_pipe_ended(pipe) ? 0 : pipe->unread;
+    return WEFT_UNLIKELY(weft_pipe_ended(pipe)) ? 0 : pipe->unread;
 }
 
 /*
@@ -64,6 +65,12 @@ static inline size_t weft_pipe_unread(const weft_pipe *pipe)
  * NULL. Lowers `*capacity` to its size. Writing the bytes from there copies nothing.
  */
 char *weft_pipe_room(weft_pipe *pipe, size_t *capacity);
+
+/*
+ * A blocking pull for a reader who holds the lock once, of a source with no length or limit to
+ * check. It may give nothing, and leaves the end to weft_source_pull().
+ */
+weft_slice weft_pipe_read(weft_pipe *pipe);
 
 /* False without memory. A reader that waits hears of the bytes only once it is woken. */
 bool weft_pipe_write(weft_pipe *pipe, weft_slice bytes);

@@ -48,8 +48,9 @@ static void on_woken(weft_waker *waker)
 {
     weft_feed *feed = WEFT_OWNER(waker, weft_feed, waker);
     feed->woken = feed->waited = true;
-    if (feed->parked && feed->upload)
+    if (feed->parked && feed->upload && feed->upload->piece.length == 0)
         start_pull(feed);
+    feed->parked = false;
     release_feed(feed);
 }
 
@@ -142,9 +143,21 @@ weft_status weft_upload_peek(weft_upload *upload)
     return WEFT_AGAIN;
 }
 
+weft_upload *weft_upload_waiting_on(const weft_signal *signal, const weft_source *source)
+{
+    if (!signal->waker || signal->waker->fire != on_woken ||
+        signal->waker->loop != source->brief_under)
+        return NULL;
+    const weft_feed *feed = WEFT_OWNER(signal->waker, weft_feed, waker);
+    weft_upload *upload = feed->upload;
+    return upload && feed->parked && feed->source == source && upload->piece.length == 0 ? upload
+                                                                                         : NULL;
+}
+
 bool weft_upload_awaits_producer(const weft_upload *upload)
 {
-    return upload->feed && (upload->feed->pulling || upload->feed->parked);
+    return upload->feed && upload->piece.length == 0 &&
+           (upload->feed->parked || upload->feed->pulling);
 }
 
 const weft_header *weft_upload_trailers(const weft_upload *upload, size_t *count)

@@ -26,6 +26,19 @@ void weft_upload_init(weft_upload *upload, weft_loop *loop, weft_body *body,
 /* WEFT_OK if there is a piece in hand, WEFT_END, WEFT_AGAIN, or the kind of `upload->error`. */
 weft_status weft_upload_peek(weft_upload *upload);
 
+/* The upload that has sent all of `source` so far and waits on `signal` for more, or NULL. */
+weft_upload *weft_upload_waiting_on(const weft_signal *signal, const weft_source *source);
+
+/*
+ * Gives such an upload a piece, which spares it a pull for that and another to find no more. It
+ * still waits on the signal. The piece must last until it pulls, or is found waiting again.
+ */
+static inline void weft_upload_lend(weft_upload *upload, weft_slice piece)
+{
+    upload->piece = piece;
+    upload->on_ready(upload, true);
+}
+
 /* False also between pieces, if the codec has had no room to ask for the next. */
 bool weft_upload_awaits_producer(const weft_upload *upload);
 

@@ -71,21 +71,21 @@ static void detach(weft_codec *codec, weft_exchange *exchange)
     }
 }
 
-static void resume(weft_codec *codec, weft_exchange *exchange)
+WEFT_HOT static void resume(weft_codec *codec, weft_exchange *exchange)
 {
     (void)codec, (void)exchange; /* Each send asks the one exchange anyway. */
 }
 
-static void credit(weft_codec *codec, weft_exchange *exchange, size_t count)
+WEFT_HOT static void credit(weft_codec *codec, weft_exchange *exchange, size_t count)
 {
     (void)count;
-    if (codec->paused && weft_pipe_unread(&exchange->pipe) < READ_AHEAD) {
+    if (WEFT_UNLIKELY(codec->paused && weft_pipe_unread(&exchange->pipe) < READ_AHEAD)) {
         codec->paused = false;
         weft_codec_changed(codec);
     }
 }
 
-static void send_body(http1 *self, weft_buffer *out, size_t limit)
+WEFT_OUT_OF_LINE void send_body(http1 *self, weft_buffer *out, size_t limit)
 {
     weft_exchange *exchange = self->exchange;
     bool chunked = weft_http1_is_chunked(exchange->request);
@@ -113,27 +113,29 @@ static void send_body(http1 *self, weft_buffer *out, size_t limit)
     weft_exchange_on_request_sent(exchange);
 }
 
-static weft_exchange *unframed(weft_codec *codec)
+WEFT_HOT static weft_exchange *unframed(weft_codec *codec)
 {
     weft_exchange *exchange = http1_of(codec)->exchange;
     bool sending = exchange && exchange->request_state == WEFT_REQUEST_SENDING;
     return sending && !weft_http1_is_chunked(exchange->request) ? exchange : NULL;
 }
 
-static weft_error *send_request(weft_codec *codec, weft_buffer *out, size_t limit)
+WEFT_HOT static weft_error *send_request(weft_codec *codec, weft_buffer *out, size_t limit)
 {
     http1 *self = http1_of(codec);
     weft_exchange *exchange = self->exchange;
-    if (!exchange)
+    if (WEFT_UNLIKELY(!exchange))
         return NULL;
-    if (exchange->request_state == WEFT_REQUEST_UNSENT) {
+    if (WEFT_UNLIKELY(exchange->request_state == WEFT_REQUEST_UNSENT)) {
         weft_http1_write_head(out, exchange->request, exchange->route);
         if (out->failed)
             return weft_error_nomem();
         self->reading = HEAD;
         weft_exchange_on_head_sent(exchange);
     }
-    if (exchange->request_state == WEFT_REQUEST_SENDING)
+    /* Once the server has answered, a body that waits for its writer has nothing to report. */
+    bool idle = exchange->has_head && weft_upload_awaits_producer(&exchange->upload);
+    if (WEFT_UNLIKELY(!idle) && exchange->request_state == WEFT_REQUEST_SENDING)
         send_body(self, out, limit);
     return out->failed ? weft_error_nomem() : NULL;
 }
@@ -261,9 +263,9 @@ static weft_error *read_head(http1 *self, weft_slice *in)
     return NULL;
 }
 
-static void take_data(http1 *self, weft_slice data)
+WEFT_INLINE void take_data(http1 *self, weft_slice data)
 {
-    if (self->exchange) {
+    if (WEFT_LIKELY(self->exchange)) {
         weft_exchange_on_data(self->exchange, data);
         self->codec.paused =
             self->exchange && weft_pipe_unread(&self->exchange->pipe) >= READ_AHEAD;
@@ -331,7 +333,7 @@ static weft_error *step(http1 *self, weft_slice *in)
                              "the server sent bytes that answer no request");
 }
 
-static char *room(weft_codec *codec, size_t *capacity)
+WEFT_HOT static char *room(weft_codec *codec, size_t *capacity)
 {
     http1 *self = http1_of(codec);
     if (!self->exchange || (self->reading != SIZED && self->reading != UNTIL_CLOSE))
@@ -344,7 +346,7 @@ static char *room(weft_codec *codec, size_t *capacity)
     return place;
 }
 
-static weft_error *receive(weft_codec *codec, weft_slice in)
+WEFT_HOT static weft_error *receive(weft_codec *codec, weft_slice in)
 {
     weft_error *error = NULL;
     while (in.length > 0 && !error)

@@ -13,7 +13,7 @@ void weft_http1_write_last_chunk(weft_buffer *out, const weft_header *trailers, 
 /* The framing follows the body alone, so that no header can disagree with what is sent. */
 static inline bool weft_http1_is_chunked(const weft_request *request)
 {
-    return request->body && request->body->length < 0 && !(request->flags & WEFT_REQUEST_UPGRADE);
+    return !(request->flags & WEFT_REQUEST_UPGRADE) && request->body && request->body->length < 0;
 }
 
 #endif

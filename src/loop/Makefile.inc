@@ -1,9 +1,11 @@
 core_sources += src/loop/burst.h
 core_sources += src/loop/driver.c
 core_sources += src/loop/driver.h
+core_sources += src/loop/habit.h
 core_sources += src/loop/keeper.c
 core_sources += src/loop/loop.c
 core_sources += src/loop/loop.h
+core_sources += src/loop/mutex.h
 core_sources += src/loop/poller.h
 core_sources += src/loop/poller_epoll.c
 core_sources += src/loop/workers.c

@@ -33,8 +33,9 @@ static inline bool weft_burst_continues(weft_burst *burst, int64_t now)
 static inline bool weft_burst_gather(weft_burst *burst, weft_loop *loop)
 {
     /* Joining writes that wait already needs no look at the clock. */
-    bool waiting = weft_link_listed(&burst->offer.link);
-    if (!weft_burst_continues(burst, waiting ? burst->written_at : weft_loop_now(loop)))
+    if (weft_link_listed(&burst->offer.link))
+        return weft_burst_continues(burst, burst->written_at);
+    if (WEFT_LIKELY(!weft_burst_continues(burst, weft_loop_now(loop))))
         return false;
     weft_loop_gather(loop, &burst->offer);
     return true;

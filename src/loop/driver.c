@@ -8,7 +8,7 @@
 
 static void acquire(weft_loop *loop, weft_thread *thread)
 {
-    pthread_mutex_lock(&loop->mutex);
+    weft_mutex_lock(&loop->mutex);
     thread->locked = loop;
     thread->lock_depth = 1;
     loop->holder = thread;
@@ -20,7 +20,7 @@ static void release(weft_loop *loop, weft_thread *thread)
 {
     thread->locked = NULL;
     thread->lock_depth = 0;
-    pthread_mutex_unlock(&loop->mutex);
+    weft_mutex_unlock(&loop->mutex);
 }
 
 WEFT_OUT_OF_LINE void release_and_wake(weft_loop *loop, weft_thread *thread)
@@ -50,7 +50,7 @@ WEFT_OUT_OF_LINE void release_and_wake(weft_loop *loop, weft_thread *thread)
 
 WEFT_INLINE void let_go(weft_loop *loop, weft_thread *thread)
 {
-    if (loop->ring_count > 0 || loop->interrupt_due)
+    if (WEFT_UNLIKELY(loop->ring_count > 0 || loop->interrupt_due))
         release_and_wake(loop, thread);
     else
         release(loop, thread);
@@ -82,7 +82,7 @@ static void rouse(weft_loop *loop, weft_waiter *sleeper)
 }
 
 /* Sees that nothing is stranded when this thread lets go of the lock without driving. */
-WEFT_INLINE void arrange_driver(weft_loop *loop)
+WEFT_OUT_OF_LINE void arrange_driver(weft_loop *loop)
 {
     /* Each of those comes through here, so the last can act for all. */
     if (loop->waking > 0)
@@ -98,41 +98,36 @@ WEFT_INLINE void arrange_driver(weft_loop *loop)
         if (loop->host && (loop->host_missed || weft_loop_has_backlog(loop)))
             loop->host->nudge(loop->host);
         loop->host_missed = false;
+        loop->contended |= loop->reading && weft_loop_has_backlog(loop);
         weft_keeper_summon(loop);
     }
 }
 
-static void run_tasks(weft_loop *loop)
+/* No other user's thread waits here, and no foreign event loop. */
+WEFT_INLINE bool is_alone(const weft_loop *loop)
 {
-    if (!weft_list_empty(&loop->tasks))
-        weft_loop_run_list(loop, &loop->tasks);
+    return WEFT_LIKELY(loop->waking == 0 && !loop->driver && !loop->reading && !loop->host &&
+                       weft_list_empty(&loop->sleepers));
 }
 
 /* Threads that are about to wake will add their own requests, and the last sees to them all. */
-static void flush(weft_loop *loop)
+WEFT_INLINE void flush(weft_loop *loop)
 {
-    if (loop->waking == 0 && !weft_list_empty(&loop->gathered))
+    if (WEFT_UNLIKELY(!weft_list_empty(&loop->gathered)) && loop->waking == 0)
         weft_loop_run_list(loop, &loop->gathered);
 }
 
-void weft_loop_lock(weft_loop *loop)
+WEFT_HOT void weft_loop_lock(weft_loop *loop)
 {
     weft_thread *thread = weft_thread_self();
-    if (thread->locked == loop)
+    if (WEFT_UNLIKELY(thread->locked == loop))
         thread->lock_depth++;
     else
         acquire(loop, thread);
 }
 
-void weft_loop_unlock(weft_loop *loop)
+WEFT_OUT_OF_LINE void let_go_and_run_jobs(weft_loop *loop, weft_thread *thread)
 {
-    weft_thread *thread = loop->holder;
-    if (thread->lock_depth > 1) {
-        thread->lock_depth--;
-        return;
-    }
-    run_tasks(loop);
-    arrange_driver(loop);
     weft_jobs jobs = thread->deferred;
     thread->deferred.first = NULL;
     let_go(loop, thread);
@@ -140,9 +135,26 @@ void weft_loop_unlock(weft_loop *loop)
         job->run(job);
 }
 
+WEFT_HOT void weft_loop_unlock(weft_loop *loop)
+{
+    weft_thread *thread = loop->holder;
+    if (WEFT_UNLIKELY(thread->lock_depth > 1)) {
+        thread->lock_depth--;
+        return;
+    }
+    weft_tasks_run(&loop->tasks);
+    if (WEFT_UNLIKELY(!is_alone(loop) || loop->keeper_state != WEFT_KEEPER_NAPPING ||
+                      loop->urgent > 0))
+        arrange_driver(loop);
+    if (WEFT_UNLIKELY(thread->deferred.first))
+        let_go_and_run_jobs(loop, thread);
+    else
+        let_go(loop, thread);
+}
+
 static int64_t time_until(weft_loop *loop, int64_t deadline)
 {
-    return deadline == WEFT_NEVER ? WEFT_NEVER : deadline - weft_loop_now(loop);
+    return WEFT_LIKELY(deadline == WEFT_NEVER) ? WEFT_NEVER : deadline - weft_loop_now(loop);
 }
 
 void weft_loop_park(weft_loop *loop, weft_parking *parking, int64_t deadline)
@@ -171,78 +183,91 @@ void weft_loop_park(weft_loop *loop, weft_parking *parking, int64_t deadline)
     parking->bell = NULL;
 }
 
+static void become_driver(weft_loop *loop, weft_waiter *driver, int64_t deadline)
+{
+    loop->driver = driver;
+    loop->driver_deadline = WEFT_MIN(deadline, weft_loop_next_timer(loop));
+    loop->driver_interrupted = false;
+}
+
 /*
  * A lone thread that talks to one near server sleeps in the read itself. Should another thread
  * come, that may be kept waiting for a tick, once: from then on the loop is contended. A timer may
- * be as late, as it may under the keeper.
+ * be as late, as it may under the keeper. False if this is not such a thread.
  */
-static weft_watch *begin_direct_wait(weft_loop *loop, const weft_waiter *driver, int64_t deadline)
-{
-    weft_watch *watch = loop->brisk;
-    bool alone = loop->waking == 0 && !loop->contended && !loop->host && !driver->is_keeper &&
-                 weft_list_empty(&loop->sleepers);
-    return alone && watch && watch->direct && loop->watch_count == 1 && loop->exchanges <= 1 &&
-                   time_until(loop, deadline) > LONGEST_DIRECT_WAIT && watch->direct->begin(watch)
-               ? watch
-               : NULL;
-}
-
-static void wait_directly(weft_loop *loop, weft_watch *watch)
+WEFT_INLINE bool wait_directly(weft_loop *loop, weft_waiter *driver, int64_t deadline)
 {
     weft_thread *thread = loop->holder;
+    weft_watch *watch = loop->brisk;
+    bool alone = is_alone(loop) && !loop->contended && !driver->is_keeper;
+    /* Nobody needs to interrupt a tied waiter, and the keeper will see to the timers. */
+    bool endless = WEFT_LIKELY(driver->tied) && loop->keeper_state == WEFT_KEEPER_NAPPING;
+    if (WEFT_UNLIKELY(!alone || !watch || !watch->direct || loop->watch_count != 1 ||
+                      loop->exchanges > 1 || time_until(loop, deadline) <= LONGEST_DIRECT_WAIT ||
+                      !watch->direct->begin(watch, endless)))
+        return false;
+
+    loop->reading = endless;
+    if (WEFT_UNLIKELY(!endless))
+        become_driver(loop, driver, deadline);
     let_go(loop, thread);
     watch->direct->sleep(watch);
     acquire(loop, thread);
+    loop->reading = false;
+    if (WEFT_UNLIKELY(!endless))
+        loop->driver = NULL;
 
-    loop->driver = NULL;
-    if (!watch->direct->end(watch))
+    if (WEFT_UNLIKELY(!watch->direct->end(watch) || loop->driver))
         loop->brisk = NULL;
+    loop->polled_at = weft_loop_now(loop);
+    if (WEFT_UNLIKELY(!weft_list_empty(&loop->later) || !weft_list_empty(&loop->tasks) ||
+                      weft_loop_next_timer(loop) <= loop->polled_at))
+        weft_loop_dispatch(loop, NULL, 0);
+    return true;
 }
 
-static size_t wait_in_poller(weft_loop *loop, weft_readiness *ready)
+WEFT_OUT_OF_LINE void wait_in_poller(weft_loop *loop, weft_waiter *driver, int64_t deadline)
 {
     weft_thread *thread = loop->holder;
-    int64_t began_at = weft_loop_now(loop), timeout = time_until(loop, loop->driver_deadline);
+    int64_t began_at = weft_loop_now(loop);
+    /* The last of the crowd may count on this. */
+    if (loop->waking >= CROWD && !weft_list_empty(&loop->gathered))
+        deadline = WEFT_MIN(deadline, began_at + LONGEST_GATHERING);
+    become_driver(loop, driver, deadline);
+    int64_t timeout = time_until(loop, loop->driver_deadline);
     loop->driver_interrupted = timeout <= 0;
     let_go(loop, thread);
+    weft_readiness ready[WEFT_POLL_BATCH];
     size_t count = weft_poller_wait(&loop->poller, ready, timeout);
     acquire(loop, thread);
 
     loop->driver = NULL;
     loop->host_missed |= count == WEFT_POLL_BATCH;
-    if (weft_loop_now(loop) - began_at > SHORT_WAIT)
+    loop->polled_at = weft_loop_now(loop);
+    if (loop->polled_at - began_at > SHORT_WAIT)
         loop->brisk = NULL;
     else if (count == 1)
         loop->brisk = weft_loop_watch_of(loop, ready[0].token);
-    return count;
+    weft_loop_dispatch(loop, ready, count);
+}
+
+WEFT_INLINE void turn(weft_loop *loop, weft_waiter *driver, int64_t deadline)
+{
+    flush(loop);
+    if (WEFT_UNLIKELY(driver->ready || loop->holder->deferred.first ||
+                      !weft_list_empty(&loop->later) ||
+                      (!weft_list_empty(&loop->gathered) && loop->waking == 0)))
+        wait_in_poller(loop, driver, weft_loop_now(loop));
+    else if (!wait_directly(loop, driver, deadline))
+        wait_in_poller(loop, driver, deadline);
 }
 
 void weft_loop_turn(weft_loop *loop, weft_waiter *driver, int64_t deadline)
 {
-    weft_readiness ready[WEFT_POLL_BATCH];
-    flush(loop);
-    bool busy = driver->ready || loop->holder->deferred.first || !weft_list_empty(&loop->later) ||
-                (loop->waking == 0 && !weft_list_empty(&loop->gathered));
-    loop->driver = driver;
-    loop->driver_deadline =
-        busy ? weft_loop_now(loop) : WEFT_MIN(deadline, weft_loop_next_timer(loop));
-    /* The last of the crowd may count on this. */
-    if (loop->waking >= CROWD && !weft_list_empty(&loop->gathered))
-        loop->driver_deadline =
-            WEFT_MIN(loop->driver_deadline, weft_loop_now(loop) + LONGEST_GATHERING);
-    loop->driver_interrupted = false;
-
-    size_t count = 0;
-    weft_watch *direct = busy ? NULL : begin_direct_wait(loop, driver, deadline);
-    if (direct)
-        wait_directly(loop, direct);
-    else
-        count = wait_in_poller(loop, ready);
-    loop->polled_at = weft_loop_now(loop);
-    weft_loop_dispatch(loop, ready, count);
+    turn(loop, driver, deadline);
 }
 
-static void sleep_beside_driver(weft_loop *loop, weft_waiter *waiter, int64_t deadline)
+WEFT_OUT_OF_LINE void sleep_beside_driver(weft_loop *loop, weft_waiter *waiter, int64_t deadline)
 {
     flush(loop);
     if (waiter->ready || loop->holder->deferred.first)
@@ -260,7 +285,7 @@ static void sleep_beside_driver(weft_loop *loop, weft_waiter *waiter, int64_t de
 }
 
 /* The last of a crowd may leave its requests to its own next wait, or else to the driver. */
-static void flush_on_leaving(weft_loop *loop, weft_thread *thread)
+WEFT_OUT_OF_LINE void flush_on_leaving(weft_loop *loop, weft_thread *thread)
 {
     /* Waking a crowd can cost this thread its core until they have all run. */
     if (loop->ring_count > 0 && loop->waking >= CROWD) {
@@ -280,40 +305,43 @@ static void flush_on_leaving(weft_loop *loop, weft_thread *thread)
         weft_habit_note_leaving(&loop->habit, thread, weft_loop_refresh(loop));
 }
 
-void weft_loop_wait(weft_loop *loop, weft_waiter *waiter, int64_t deadline)
+WEFT_HOT void weft_loop_wait(weft_loop *loop, weft_waiter *waiter, int64_t deadline)
 {
     weft_thread *thread = loop->holder;
     loop->visits++;
-    if (loop->habit.absent == thread)
+    if (WEFT_UNLIKELY(loop->habit.absent == thread))
         weft_habit_note_return(&loop->habit, weft_loop_now(loop));
-    run_tasks(loop);
+    weft_tasks_run(&loop->tasks);
     /* A waiter whose results always come at once, as from a cache, must not starve the sockets. */
-    if (waiter->ready && !loop->driver && loop->watch_count > 0 &&
+    if (WEFT_UNLIKELY(waiter->ready) && !loop->driver && loop->watch_count > 0 &&
         weft_loop_now(loop) - loop->polled_at > WEFT_MILLISECOND)
         weft_loop_turn(loop, waiter, weft_loop_now(loop));
 
     for (bool polled = false; !waiter->ready;) {
-        if (thread->deferred.first) {
+        if (WEFT_UNLIKELY(thread->deferred.first)) {
             weft_loop_unlock(loop);
             weft_loop_lock(loop);
             continue;
         }
-        if (polled && weft_loop_now(loop) >= deadline)
+        if (WEFT_UNLIKELY(polled && weft_loop_now(loop) >= deadline))
             break;
-        if (loop->driver)
+        if (WEFT_UNLIKELY(loop->driver))
             sleep_beside_driver(loop, waiter, deadline);
         else
-            weft_loop_turn(loop, waiter, deadline);
+            turn(loop, waiter, deadline);
+        if (WEFT_LIKELY(waiter->ready))
+            break;
         polled = true;
     }
-    flush_on_leaving(loop, thread);
+    if (WEFT_UNLIKELY(loop->waking > 0 || !weft_list_empty(&loop->gathered)))
+        flush_on_leaving(loop, thread);
 }
 
 void weft_loop_wake(weft_loop *loop, weft_waiter *waiter)
 {
     waiter->ready = true;
-    if (loop->driver == waiter)
+    if (WEFT_UNLIKELY(loop->driver == waiter))
         loop->interrupt_due = true;
-    else if (weft_link_listed(&waiter->link))
+    else if (WEFT_UNLIKELY(weft_link_listed(&waiter->link)))
         rouse(loop, waiter);
 }

@@ -22,6 +22,14 @@ static inline weft_watch *weft_loop_watch_of(const weft_loop *loop, uint64_t tok
     return watch && watch->generation == token >> 32 ? watch : NULL;
 }
 
+static inline void weft_tasks_run(weft_list *list)
+{
+    while (WEFT_UNLIKELY(!weft_list_empty(list))) {
+        weft_task *task = WEFT_OWNER(weft_list_pop(list), weft_task, link);
+        task->run(task);
+    }
+}
+
 /* Runs the tasks in `list`, and the tasks that they post. */
 void weft_loop_run_list(weft_loop *loop, weft_list *list);
 

@@ -10,6 +10,12 @@ static bool needed(const weft_loop *loop)
            weft_loop_has_backlog(loop);
 }
 
+/* Work that should not wait out the grace: no user's thread will come to drive it. */
+static bool pressed(const weft_loop *loop)
+{
+    return loop->urgent > 0 || (loop->reading && loop->contended);
+}
+
 static void rest(weft_loop *loop, weft_keeper_state state, int64_t deadline)
 {
     loop->keeper_state = state;
@@ -33,7 +39,7 @@ static void keep(weft_loop *loop)
             if (weft_loop_now(loop) >= retirement && !needed(loop))
                 return;
             seen = loop->visits - 1;
-        } else if (!driven && (loop->urgent > 0 || loop->visits == seen)) {
+        } else if (!driven && (pressed(loop) || loop->visits == seen)) {
             weft_loop_turn(loop, &self, WEFT_NEVER);
         } else if (loop->visits == seen) {
             rest(loop, WEFT_KEEPER_PARKED, WEFT_NEVER);
@@ -71,7 +77,7 @@ int weft_keeper_start(weft_loop *loop)
 void weft_keeper_summon(weft_loop *loop)
 {
     weft_keeper_state state = loop->keeper_state;
-    if (state == WEFT_KEEPER_ACTIVE || (state == WEFT_KEEPER_NAPPING && loop->urgent == 0) ||
+    if (state == WEFT_KEEPER_ACTIVE || (state == WEFT_KEEPER_NAPPING && !pressed(loop)) ||
         loop->closed || !needed(loop))
         return;
     if (state == WEFT_KEEPER_ABSENT) {

@@ -16,7 +16,6 @@ static void destroy(weft_job *job)
     weft_user_data_release(loop->executor.custom_data);
     weft_poller_close(&loop->poller);
     weft_fork_marker_free(loop->same_process);
-    pthread_mutex_destroy(&loop->mutex);
     free(loop->watches);
     free(loop);
 }
@@ -29,7 +28,6 @@ weft_status weft_loop_new(weft_loop **out, weft_error **error)
         return weft_error_report(error, weft_error_nomem());
     loop->refs = 1;
     loop->destruction.run = destroy;
-    loop->mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     weft_list_init(&loop->tasks);
     weft_list_init(&loop->gathered);
     weft_list_init(&loop->later);
@@ -150,21 +148,13 @@ void weft_watch_stop(weft_loop *loop, weft_watch *watch)
     loop->brisk = NULL;
 }
 
-static void run_each(weft_list *list)
-{
-    for (weft_link *link; (link = weft_list_pop(list));) {
-        weft_task *task = WEFT_OWNER(link, weft_task, link);
-        task->run(task);
-    }
-}
-
 void weft_loop_run_list(weft_loop *loop, weft_list *list)
 {
     /* A task that puts itself back in `list` waits for the next round. */
     weft_list round;
     weft_list_move(&round, list);
-    run_each(&round);
-    run_each(&loop->tasks);
+    weft_tasks_run(&round);
+    weft_tasks_run(&loop->tasks);
 }
 
 void weft_loop_dispatch(weft_loop *loop, const weft_readiness *ready, size_t count)
@@ -182,6 +172,6 @@ void weft_loop_dispatch(weft_loop *loop, const weft_readiness *ready, size_t cou
         weft_timer *timer = WEFT_OWNER(loop->timers.least, weft_timer, node);
         weft_timer_stop(loop, timer);
         timer->fire(timer);
-        run_each(&loop->tasks);
+        weft_tasks_run(&loop->tasks);
     }
 }

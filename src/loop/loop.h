@@ -8,14 +8,13 @@
 #ifndef WEFT_LOOP_LOOP_H
 #define WEFT_LOOP_LOOP_H
 
-#include <pthread.h>
-
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/heap.h"
 #include "base/job.h"
 #include "base/list.h"
 #include "loop/habit.h"
+#include "loop/mutex.h"
 #include "loop/poller.h"
 #include "loop/workers.h"
 
@@ -43,8 +42,11 @@ typedef struct weft_watch {
 typedef struct weft_direct_wait {
     /* False if it cannot now. Otherwise the watch outlives `end`, even if it is stopped meanwhile.
      */
-    bool (*begin)(weft_watch *watch);
-    /* Without the lock. Nothing can interrupt it, so it gives up after a tick of the kernel. */
+    bool (*begin)(weft_watch *watch, bool endless);
+    /*
+     * Without the lock. Only closing the descriptor can interrupt it, so unless it is `endless` it
+     * gives up after a tick of the kernel.
+     */
     void (*sleep)(weft_watch *watch);
     /* Acts on what was read. False if it gave up. */
     bool (*end)(weft_watch *watch);
@@ -75,6 +77,7 @@ typedef struct weft_waiter {
     weft_link link;
     weft_parking parking;
     bool ready, is_keeper;
+    bool tied;      /* Whatever makes it ready arrives on its connection, or closes that. */
     weft_jobs jobs; /* For a thread in execute to run on its call's behalf. */
 } weft_waiter;
 
@@ -101,7 +104,7 @@ typedef struct weft_loop {
     bool *same_process;
     _Atomic int64_t clock_offset;
     _Atomic size_t window_bytes; /* HTTP/2 credit that streams hold beyond their first window. */
-    pthread_mutex_t mutex;
+    weft_mutex mutex;
     weft_poller poller;
     weft_job destruction;
 
@@ -123,6 +126,7 @@ typedef struct weft_loop {
 
     weft_watch *brisk; /* The watch that ended the last wait, if that was short. */
     bool contended;    /* Threads have met here, so a driver must be open to interruption. */
+    bool reading;      /* A tied waiter sleeps in a read, and leaves the driving to others. */
 
     weft_waiter *driver;
     int64_t driver_deadline;
@@ -160,7 +164,7 @@ void weft_loop_lock(weft_loop *loop);
 /* The same for a public entry point. False, without the lock, in the child of a fork. */
 static inline bool weft_loop_enter(weft_loop *loop)
 {
-    if (!*loop->same_process)
+    if (WEFT_UNLIKELY(!*loop->same_process))
         return false;
     weft_loop_lock(loop);
     return true;
@@ -190,7 +194,7 @@ static inline bool weft_loop_is_foreign(const weft_loop *loop)
 /* Runs `task` before the lock is let go. Posting it again meanwhile does nothing. */
 static inline void weft_loop_post(weft_loop *loop, weft_task *task)
 {
-    if (!weft_link_listed(&task->link))
+    if (WEFT_LIKELY(!weft_link_listed(&task->link)))
         weft_list_append(&loop->tasks, &task->link);
 }
 
@@ -213,7 +217,8 @@ static inline void weft_loop_later(weft_loop *loop, weft_task *task)
 
 static inline void weft_task_cancel(weft_task *task)
 {
-    weft_link_remove(&task->link);
+    if (WEFT_UNLIKELY(weft_link_listed(&task->link)))
+        weft_link_remove(&task->link);
 }
 
 /* Reads the clock afresh, and gives the time. */
@@ -222,7 +227,7 @@ int64_t weft_loop_refresh(weft_loop *loop);
 /* The time, which is read at most once while the lock is held. */
 static inline int64_t weft_loop_now(weft_loop *loop)
 {
-    return loop->clock ? loop->clock : weft_loop_refresh(loop);
+    return WEFT_LIKELY(loop->clock) ? loop->clock : weft_loop_refresh(loop);
 }
 
 /* The same in milliseconds since 1970. */

@@ -48,6 +48,9 @@ void weft_park(_Atomic uint32_t *word, uint32_t seen, uint32_t seat, int64_t tim
 /* Wakes the threads parked on `word` in any of the `seats`. Its memory may be gone by now. */
 void weft_unpark(_Atomic uint32_t *word, uint32_t seats);
 
+/* The same for one thread, in any seat. */
+void weft_unpark_one(_Atomic uint32_t *word);
+
 /* A flag that is true here and false in the child of a fork. NULL without memory. */
 bool *weft_fork_marker_new(void);
 void weft_fork_marker_free(bool *marker);

@@ -113,6 +113,11 @@ void weft_unpark(_Atomic uint32_t *word, uint32_t seats)
     syscall(SYS_futex, word, FUTEX_WAKE_BITSET_PRIVATE, INT_MAX, NULL, NULL, seats);
 }
 
+void weft_unpark_one(_Atomic uint32_t *word)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+}
+
 /* A page that the kernel zeroes in the child costs no fork handler and no getpid() per call. */
 bool *weft_fork_marker_new(void)
 {

@@ -1,6 +1,7 @@
 #include "loop/driver.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <signal.h>
 #include <sys/prctl.h>
 

@@ -24,6 +24,7 @@ typedef struct stream_socket {
     int failure;      /* The system reports it once, and an orderly end from then on. */
     arrival *arrival; /* NULL until the first direct wait. */
     bool awaited, closed;
+    bool timed; /* A blocking read gives up after a tick. */
     uint8_t reads;
 } stream_socket;
 
@@ -40,15 +41,15 @@ static weft_status report_loss(int code, weft_error **error)
 
 static weft_slice take_arrived(stream_socket *self, size_t most)
 {
-    if (!self->arrival || self->awaited)
+    if (WEFT_UNLIKELY(!self->arrival || self->awaited))
         return WEFT_ABSENT;
     weft_slice bytes = weft_slice_take(&self->arrival->unread, most);
     self->transport.drained = !self->readable && self->arrival->unread.length == 0;
     return bytes;
 }
 
-static weft_status socket_read(weft_transport *transport, char *buffer, size_t capacity,
-                               size_t *count, weft_error **error)
+WEFT_HOT static weft_status socket_read(weft_transport *transport, char *buffer, size_t capacity,
+                                        size_t *count, weft_error **error)
 {
     stream_socket *self = socket_of(transport);
     *count = 0;
@@ -81,27 +82,28 @@ static weft_status socket_read(weft_transport *transport, char *buffer, size_t c
     return self->failure ? report_loss(self->failure, error) : WEFT_END;
 }
 
-static weft_slice socket_borrow(weft_transport *transport)
+WEFT_HOT static weft_slice socket_borrow(weft_transport *transport)
 {
     return take_arrived(socket_of(transport), SIZE_MAX);
 }
 
-static weft_status socket_write(weft_transport *transport, weft_slice *bytes, weft_error **error)
+WEFT_HOT static weft_status socket_write(weft_transport *transport, weft_slice *bytes,
+                                         weft_error **error)
 {
     stream_socket *self = socket_of(transport);
-    if (bytes->length == 0)
+    if (WEFT_UNLIKELY(bytes->length == 0))
         return WEFT_OK;
-    if (!self->writable)
+    if (WEFT_UNLIKELY(!self->writable))
         return WEFT_AGAIN;
 
     ssize_t sent = send(self->watch.fd, bytes->data, bytes->length, MSG_NOSIGNAL | MSG_DONTWAIT);
-    if (sent < 0 && errno != EAGAIN) {
+    if (WEFT_UNLIKELY(sent < 0 && errno != EAGAIN)) {
         /* EPIPE means that the peer had ended its own stream in good order. */
         if (errno != EPIPE)
             self->failure = errno;
         return report_loss(errno, error);
     }
-    if (sent > 0)
+    if (WEFT_LIKELY(sent > 0))
         weft_slice_take(bytes, (size_t)sent);
     self->writable = bytes->length == 0;
     return self->writable ? WEFT_OK : WEFT_AGAIN;
@@ -147,49 +149,60 @@ static void on_readiness(weft_watch *watch, uint32_t events)
 }
 
 /* From here on, only a call that leaves out MSG_DONTWAIT blocks. */
-static bool allow_blocking(stream_socket *self)
+WEFT_RARE static bool allow_blocking(stream_socket *self)
 {
-    struct timeval tick = {.tv_usec = 2000};
-    int fd = self->watch.fd;
-    if (setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &tick, sizeof tick) != 0 ||
-        fcntl(fd, F_SETFL, 0) != 0 || !(self->arrival = malloc(sizeof *self->arrival)))
+    if (fcntl(self->watch.fd, F_SETFL, 0) != 0 || !(self->arrival = malloc(sizeof *self->arrival)))
         return false;
     self->arrival->unread = WEFT_ABSENT;
     return true;
 }
 
-static bool begin_direct_wait(weft_watch *watch)
+WEFT_RARE static bool set_timed(stream_socket *self, bool timed)
+{
+    struct timeval limit = {.tv_usec = timed ? 2000 : 0};
+    if (setsockopt(self->watch.fd, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit) != 0)
+        return false;
+    self->timed = timed;
+    return true;
+}
+
+WEFT_HOT static bool begin_direct_wait(weft_watch *watch, bool endless)
 {
     stream_socket *self = WEFT_OWNER(watch, stream_socket, watch);
     bool only_awaits_input =
         self->writable && !self->readable && !self->hung_up && self->reads >= WARM_READS;
-    self->awaited = only_awaits_input && (self->arrival || allow_blocking(self)) &&
-                    self->arrival->unread.length == 0;
-    return self->awaited;
+    if (WEFT_UNLIKELY(!only_awaits_input || (!self->arrival && !allow_blocking(self)) ||
+                      self->arrival->unread.length > 0 ||
+                      (self->timed == endless && !set_timed(self, !endless))))
+        return false;
+    self->awaited = true;
+    return true;
 }
 
-static void sleep_in_read(weft_watch *watch)
+WEFT_HOT static void sleep_in_read(weft_watch *watch)
 {
     arrival *next = WEFT_OWNER(watch, stream_socket, watch)->arrival;
     ssize_t received = recv(watch->fd, next->bytes, sizeof next->bytes, 0);
-    next->result = received < 0 ? -errno : received;
+    next->result = WEFT_UNLIKELY(received < 0) ? -errno : received;
 }
 
-static bool end_direct_wait(weft_watch *watch)
+WEFT_HOT static bool end_direct_wait(weft_watch *watch)
 {
     stream_socket *self = WEFT_OWNER(watch, stream_socket, watch);
     ssize_t result = self->arrival->result;
     self->awaited = false;
-    if (self->closed) {
+    if (WEFT_UNLIKELY(self->closed)) {
         destroy(self);
-    } else if (result > 0) {
+    } else if (WEFT_LIKELY(result > 0)) {
         self->arrival->unread = (weft_slice){self->arrival->bytes, (size_t)result};
         self->readable |= result == sizeof self->arrival->bytes;
-        if (self->transport.on_ready)
+        if (WEFT_LIKELY(self->transport.on_ready))
             self->transport.on_ready(self->transport.owner);
     } else if (result != -EAGAIN && result != -EINTR) {
         self->failure = result < 0 ? (int)-result : self->failure;
         on_readiness(watch, WEFT_HUNG_UP);
+    } else if (self->readable) {
+        on_readiness(watch, WEFT_READABLE); /* A driver saw it, and could not read. */
     }
     return result > 0;
 }

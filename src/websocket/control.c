@@ -32,8 +32,9 @@ static void on_ping_due(weft_timer *timer)
     if (socket->outbox->sealed)
         return;
     /* A pong may lie behind messages that the user has yet to take. */
-    bool caught_up = socket->channel.listening && !socket->inbox.lagged;
-    socket->inbox.lagged = !socket->channel.listening;
+    bool waiting = weft_channel_caught_up(&socket->channel);
+    bool caught_up = waiting && !socket->inbox.lagged;
+    socket->inbox.lagged = !waiting;
     weft_control_schedule_ping(socket);
     if (!socket->awaiting_pong) {
         socket->awaiting_pong = true;

@@ -1,5 +1,6 @@
 #include "websocket/frame.h"
 
+#include <endian.h>
 #include <openssl/err.h>
 #include <openssl/rand.h>
 
@@ -35,32 +36,38 @@ const weft_violation weft_violation_too_big = {
 const weft_violation weft_violation_nomem = {WEFT_ERR_NOMEM, WEFT_CLOSE_INTERNAL_ERROR,
                                              "out of memory"};
 
-/* How many bytes follow the 7-bit length in place of it. */
-static size_t extended_length_size(uint8_t second_byte)
+/* The two bytes, and those that follow a 7-bit length in place of it. */
+static size_t head_size(uint8_t second_byte)
 {
     uint8_t length = second_byte & LENGTH_BITS;
-    return length == LENGTH_IN_8_BYTES ? 8 : length == LENGTH_IN_2_BYTES ? 2 : 0;
+    return 2 + 2 * (length == LENGTH_IN_2_BYTES) + 8 * (length == LENGTH_IN_8_BYTES);
 }
 
-static uint64_t read_big_endian(const uint8_t *bytes, size_t size)
+static uint16_t read_16(const uint8_t *bytes)
 {
-    uint64_t value = 0;
-    for (size_t i = 0; i < size; i++)
-        value = value << 8 | bytes[i];
-    return value;
+    return (uint16_t)(bytes[0] << 8 | bytes[1]);
+}
+
+static uint64_t payload_length(const uint8_t *head)
+{
+    uint64_t length = head[1] & LENGTH_BITS;
+    if (WEFT_LIKELY(length != LENGTH_IN_8_BYTES))
+        return length == LENGTH_IN_2_BYTES ? read_16(head + 2) : length;
+    memcpy(&length, head + 2, sizeof length);
+    return be64toh(length);
 }
 
 static bool is_whole_head(const uint8_t *bytes, size_t length)
 {
-    return length >= 2 && length >= 2 + extended_length_size(bytes[1]);
+    return WEFT_LIKELY(length >= 2) && length >= head_size(bytes[1]);
 }
 
 /* Takes a frame's head off `input`, and gives it once it is whole. Only a split one is copied. */
 static const uint8_t *take_head(weft_frame_reader *reader, weft_slice *input)
 {
     const uint8_t *bytes = (const uint8_t *)input->data;
-    if (reader->head_length == 0 && is_whole_head(bytes, input->length)) {
-        weft_slice_take(input, 2 + extended_length_size(bytes[1]));
+    if (WEFT_LIKELY(reader->head_length == 0 && is_whole_head(bytes, input->length))) {
+        weft_slice_take(input, head_size(bytes[1]));
         return bytes;
     }
     while (input->length > 0) {
@@ -84,19 +91,19 @@ static const weft_violation *begin_data(weft_frame_reader *reader, weft_opcode o
 {
     bool continues = opcode == WEFT_OPCODE_CONTINUATION;
     bool compressed = reader->first_byte & WEFT_FRAME_COMPRESSED;
-    if (compressed && (continues || !reader->may_compress))
+    if (WEFT_UNLIKELY(compressed) && (continues || !reader->may_compress))
         return &reserved_bit;
-    if (continues == (reader->message_opcode == WEFT_OPCODE_CONTINUATION))
+    if (WEFT_UNLIKELY(continues == (reader->message_opcode == WEFT_OPCODE_CONTINUATION)))
         return continues ? &stray_continuation : &nested_message;
-    if (!continues) {
+    if (WEFT_LIKELY(!continues)) {
         reader->message_opcode = opcode;
         reader->message_compressed = compressed;
         reader->message_length = 0;
     }
     /* Only inflating tells the size of a compressed message. */
-    if (reader->message_compressed)
+    if (WEFT_UNLIKELY(reader->message_compressed))
         return NULL;
-    if (reader->remaining > reader->max_message_bytes - reader->message_length)
+    if (WEFT_UNLIKELY(reader->remaining > reader->max_message_bytes - reader->message_length))
         return &weft_violation_too_big;
     reader->message_length += reader->remaining;
     return NULL;
@@ -105,19 +112,18 @@ static const weft_violation *begin_data(weft_frame_reader *reader, weft_opcode o
 static const weft_violation *begin_frame(weft_frame_reader *reader, const uint8_t *head)
 {
     reader->first_byte = head[0];
-    size_t size = extended_length_size(head[1]);
-    reader->remaining = size > 0 ? read_big_endian(head + 2, size) : head[1] & LENGTH_BITS;
+    reader->remaining = payload_length(head);
     reader->in_payload = true;
     reader->head_length = reader->control_length = 0;
-    if (head[1] & MASKED)
+    if (WEFT_UNLIKELY(head[1] & MASKED))
         return &masked_frame;
-    if (head[0] & RESERVED_BITS)
+    if (WEFT_UNLIKELY(head[0] & RESERVED_BITS))
         return &reserved_bit;
-    if (reader->remaining > INT64_MAX)
+    if (WEFT_UNLIKELY(reader->remaining > INT64_MAX))
         return &impossible_length;
 
     weft_opcode opcode = head[0] & OPCODE_BITS;
-    if (opcode <= WEFT_OPCODE_BINARY)
+    if (WEFT_LIKELY(opcode <= WEFT_OPCODE_BINARY))
         return begin_data(reader, opcode);
     if (opcode >= WEFT_OPCODE_CLOSE && opcode <= WEFT_OPCODE_PONG)
         return begin_control(reader);
@@ -131,30 +137,31 @@ static bool read_payload(weft_frame_reader *reader, weft_slice *input, weft_frag
     reader->in_payload = reader->remaining > 0;
 
     weft_opcode opcode = reader->first_byte & OPCODE_BITS;
-    if (weft_opcode_is_control(opcode)) {
+    if (WEFT_UNLIKELY(weft_opcode_is_control(opcode))) {
         if (bytes.length > 0)
             memcpy(reader->control + reader->control_length, bytes.data, bytes.length);
         reader->control_length += (uint8_t)bytes.length;
         *fragment = (weft_fragment){opcode, false, true, {reader->control, reader->control_length}};
         return !reader->in_payload;
     }
-    bool last = !reader->in_payload && reader->first_byte & WEFT_FRAME_FINAL;
+    bool last = WEFT_LIKELY(!reader->in_payload) && reader->first_byte & WEFT_FRAME_FINAL;
     *fragment = (weft_fragment){reader->message_opcode, reader->message_compressed, last, bytes};
-    if (last)
+    if (WEFT_LIKELY(last))
         reader->message_opcode = WEFT_OPCODE_CONTINUATION;
     return last || bytes.length > 0;
 }
 
-bool weft_frame_read(weft_frame_reader *reader, weft_slice *input, weft_fragment *fragment)
+WEFT_HOT_INLINE bool weft_frame_read(weft_frame_reader *reader, weft_slice *input,
+                                     weft_fragment *fragment)
 {
     while (input->length > 0 && !reader->violation) {
-        if (!reader->in_payload) {
+        if (WEFT_LIKELY(!reader->in_payload)) {
             const uint8_t *head = take_head(reader, input);
             if (!head)
                 return false;
             reader->violation = begin_frame(reader, head);
         }
-        if (!reader->violation && read_payload(reader, input, fragment))
+        if (WEFT_LIKELY(!reader->violation && read_payload(reader, input, fragment)))
             return true;
     }
     return false;
@@ -169,9 +176,10 @@ bool weft_close_code_valid(int32_t code)
 const weft_violation *weft_frame_parse_close(weft_slice payload, int32_t *code, weft_slice *reason)
 {
     weft_slice number = weft_slice_take(&payload, 2);
-    *code = number.length == 0
-                ? WEFT_CLOSE_NO_CODE
-                : (int32_t)read_big_endian((const uint8_t *)number.data, number.length);
+    /* Half a code is no valid one. */
+    *code = number.length == 2   ? read_16((const uint8_t *)number.data)
+            : number.length == 1 ? 0
+                                 : WEFT_CLOSE_NO_CODE;
     *reason = payload;
     if (number.length > 0 && !weft_close_code_valid(*code))
         return &bad_close_code;
@@ -180,7 +188,7 @@ const weft_violation *weft_frame_parse_close(weft_slice payload, int32_t *code, 
 
 bool weft_masks_next(weft_masks *masks, uint32_t *key)
 {
-    if (masks->count == 0) {
+    if (WEFT_UNLIKELY(masks->count == 0)) {
         if (RAND_bytes((unsigned char *)masks->keys, sizeof masks->keys) != 1) {
             ERR_clear_error();
             return false;
@@ -206,19 +214,22 @@ static void copy_masked(uint8_t *to, weft_slice from, uint32_t key)
         to[at] = (uint8_t)from.data[at] ^ key_bytes[at % sizeof key];
 }
 
-bool weft_frame_write(weft_buffer *out, uint8_t first_byte, weft_slice payload, uint32_t key)
+WEFT_HOT_INLINE bool weft_frame_write(weft_buffer *out, uint8_t first_byte, weft_slice payload,
+                                      uint32_t key)
 {
     uint8_t *frame = (uint8_t *)weft_buffer_reserve(out, WEFT_MAX_FRAME_HEAD + payload.length);
     if (!frame)
         return false;
-    uint64_t length = payload.length;
     frame[0] = first_byte;
-    frame[1] = MASKED | (length > UINT16_MAX           ? LENGTH_IN_8_BYTES
-                         : length >= LENGTH_IN_2_BYTES ? LENGTH_IN_2_BYTES
-                                                       : (uint8_t)length);
-    size_t at = 2;
-    for (size_t size = extended_length_size(frame[1]); size > 0; size--)
-        frame[at++] = (uint8_t)(length >> 8 * (size - 1));
+    if (WEFT_UNLIKELY(payload.length > UINT16_MAX)) {
+        frame[1] = MASKED | LENGTH_IN_8_BYTES;
+        memcpy(frame + 2, &(uint64_t){htobe64(payload.length)}, sizeof(uint64_t));
+    } else {
+        /* The key overwrites the two bytes if the length needs none. */
+        frame[1] = MASKED | (uint8_t)WEFT_MIN(payload.length, LENGTH_IN_2_BYTES);
+        memcpy(frame + 2, &(uint16_t){htobe16((uint16_t)payload.length)}, sizeof(uint16_t));
+    }
+    size_t at = head_size(frame[1]);
     memcpy(frame + at, &key, sizeof key);
     at += sizeof key;
     copy_masked(frame + at, payload, key);

@@ -41,23 +41,27 @@ static void lose_stream(weft_websocket *socket, weft_status status)
     weft_loop_unlock(socket->channel.loop);
 }
 
+WEFT_OUT_OF_LINE bool refill(weft_websocket *socket)
+{
+    weft_status status = weft_channel_pull(&socket->channel, &socket->inbox.input);
+    if (status != WEFT_OK && status != WEFT_AGAIN)
+        lose_stream(socket, status);
+    return status == WEFT_OK;
+}
+
 /* Gives the stream's next fragment of a message. False if there is none for now, or for good. */
-static bool read_fragment(weft_websocket *socket, weft_fragment *fragment)
+WEFT_INLINE bool read_fragment(weft_websocket *socket, weft_fragment *fragment)
 {
     weft_inbox *inbox = &socket->inbox;
-    while (!inbox->exhausted) {
-        if (weft_frame_read(&inbox->frames, &inbox->input, fragment)) {
-            if (!weft_opcode_is_control(fragment->opcode))
+    while (WEFT_LIKELY(!inbox->exhausted)) {
+        if (WEFT_UNLIKELY(inbox->input.length == 0) && !refill(socket))
+            break;
+        if (WEFT_LIKELY(weft_frame_read(&inbox->frames, &inbox->input, fragment))) {
+            if (WEFT_LIKELY(!weft_opcode_is_control(fragment->opcode)))
                 return true;
             receive_control(socket, fragment);
         } else if (inbox->frames.violation) {
             weft_inbox_reject(socket, inbox->frames.violation);
-        } else {
-            weft_status status = weft_channel_pull(&socket->channel, &inbox->input);
-            if (status == WEFT_AGAIN)
-                break;
-            if (status != WEFT_OK)
-                lose_stream(socket, status);
         }
     }
     return false;
@@ -66,7 +70,7 @@ static bool read_fragment(weft_websocket *socket, weft_fragment *fragment)
 void weft_inbox_hand_back(weft_websocket *socket)
 {
     socket->inbox.busy = socket->inbox.leased = false;
-    if (socket->ended)
+    if (WEFT_UNLIKELY(socket->ended))
         weft_channel_close(&socket->channel);
     weft_inbox_attend(socket);
 }
@@ -101,17 +105,18 @@ bool weft_inbox_reclaim(weft_inbox *inbox)
     return !inbox->busy;
 }
 
-void weft_inbox_attend(weft_websocket *socket)
+WEFT_HOT void weft_inbox_attend(weft_websocket *socket)
 {
     weft_inbox *inbox = &socket->inbox;
     weft_loop *loop = socket->channel.loop;
-    if (!socket->opened || socket->ended || (inbox->busy && !inbox->leased) ||
-        socket->channel.listening)
+    if (WEFT_UNLIKELY(!socket->opened || socket->ended || (inbox->busy && !inbox->leased) ||
+                      socket->channel.listening))
         return;
-    bool closing = socket->outbox->stopped && socket->outbox->sealed;
+    bool closing = WEFT_UNLIKELY(socket->outbox->stopped) && socket->outbox->sealed;
     /* A user with a lease leaves without a word, so the patrol has to look again. */
-    if ((!inbox->unattended && !closing) || !weft_inbox_reclaim(inbox)) {
-        if (!weft_timer_running(&inbox->patrol) && (inbox->leased || !inbox->exhausted))
+    if (WEFT_LIKELY(!inbox->unattended && !closing) || !weft_inbox_reclaim(inbox)) {
+        if (WEFT_UNLIKELY(!weft_timer_running(&inbox->patrol)) &&
+            (inbox->leased || !inbox->exhausted))
             weft_timer_set(loop, &inbox->patrol, weft_loop_now(loop) + PATROL_INTERVAL);
         return;
     }
@@ -130,7 +135,7 @@ static void on_patrol(weft_timer *timer)
     weft_websocket *socket = WEFT_OWNER(timer, weft_websocket, inbox.patrol);
     weft_inbox *inbox = &socket->inbox;
     bool visited = atomic_exchange_explicit(&inbox->visited, false, memory_order_relaxed);
-    if (!socket->channel.listening) {
+    if (!weft_channel_caught_up(&socket->channel)) {
         inbox->lagged |= visited;
         inbox->unattended = !visited;
     }
@@ -149,7 +154,7 @@ void weft_inbox_free(weft_inbox *inbox)
     weft_message_reader_free(&inbox->messages);
 }
 
-static bool take_from_backlog(weft_buffer *backlog, weft_fragment *fragment)
+WEFT_OUT_OF_LINE bool take_from_backlog(weft_buffer *backlog, weft_fragment *fragment)
 {
     weft_slice records = weft_buffer_slice(backlog);
     if (records.length == 0) {
@@ -162,7 +167,9 @@ static bool take_from_backlog(weft_buffer *backlog, weft_fragment *fragment)
     return true;
 }
 
-bool weft_inbox_next(weft_websocket *socket, weft_fragment *fragment)
+WEFT_HOT_INLINE bool weft_inbox_next(weft_websocket *socket, weft_fragment *fragment)
 {
-    return take_from_backlog(&socket->inbox.backlog, fragment) || read_fragment(socket, fragment);
+    weft_buffer *backlog = &socket->inbox.backlog;
+    return (WEFT_UNLIKELY(backlog->memory) && take_from_backlog(backlog, fragment)) ||
+           read_fragment(socket, fragment);
 }

@@ -3,11 +3,11 @@
 static const weft_violation invalid_text = {WEFT_ERR_PROTOCOL, WEFT_CLOSE_INVALID_DATA,
                                             "the server sent a text message that is not UTF-8"};
 
-const weft_violation *weft_message_add(weft_message_reader *reader, const weft_fragment *fragment,
-                                       uint64_t limit)
+WEFT_HOT_INLINE const weft_violation *
+weft_message_add(weft_message_reader *reader, const weft_fragment *fragment, uint64_t limit)
 {
     weft_buffer *content = &reader->content;
-    if (!reader->unfinished) {
+    if (WEFT_LIKELY(!reader->unfinished)) {
         weft_buffer_recycle(content);
         reader->utf8 = WEFT_UTF8_WHOLE;
     }
@@ -15,7 +15,7 @@ const weft_violation *weft_message_add(weft_message_reader *reader, const weft_f
 
     size_t checked = weft_buffer_length(content);
     const weft_violation *violation = NULL;
-    if (fragment->compressed)
+    if (WEFT_UNLIKELY(fragment->compressed))
         violation = weft_inflate(&reader->inflater, fragment, content, limit);
     else if (!weft_buffer_append(content, fragment->bytes))
         violation = &weft_violation_nomem;

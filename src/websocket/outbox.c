@@ -1,5 +1,7 @@
 #include "websocket/outbox.h"
 
+#include "http/upload.h"
+
 #define MAX_QUEUED_BYTES (16 * WEFT_MIB)
 /* Small frames share a batch of up to this size, so a pong waits for little more than one frame. */
 #define MAX_SHARED_BATCH (64 * WEFT_KIB)
@@ -132,6 +134,7 @@ static void destroy_body(weft_body *body)
     weft_buffer_free(&outbox->urgent);
     weft_buffer_free(&outbox->lent_urgent);
     weft_buffer_free(&outbox->farewell);
+    weft_buffer_free(&outbox->lone);
     weft_loop_release(outbox->loop);
     weft_body_deinit(body);
     free(outbox);
@@ -181,11 +184,10 @@ static weft_buffer *shared_frames(weft_outbox *outbox, size_t count)
     return weft_buffer_length(last) + count <= MAX_SHARED_BATCH && !last->failed ? last : NULL;
 }
 
-static void note_queued(weft_outbox *outbox, size_t count)
+static void note_queued(weft_outbox *outbox, size_t count, bool gathering)
 {
     outbox->queued_bytes += count;
-    if (outbox->queued_bytes >= MAX_SHARED_BATCH / 2 ||
-        !weft_burst_gather(&outbox->burst, outbox->loop))
+    if (WEFT_UNLIKELY(!gathering || outbox->queued_bytes >= MAX_SHARED_BATCH / 2))
         weft_signal_raise(&outbox->filled, outbox->loop);
 }
 
@@ -200,11 +202,11 @@ void weft_outbox_push(weft_outbox *outbox, weft_batch **batch)
         *batch = outbox->spare;
         outbox->spare = NULL;
     }
-    note_queued(outbox, frames.length);
+    note_queued(outbox, frames.length, weft_burst_gather(&outbox->burst, outbox->loop));
 }
 
-static weft_status write_frame(weft_outbox *outbox, weft_buffer *out, weft_opcode opcode,
-                               weft_slice payload)
+WEFT_INLINE weft_status write_frame(weft_outbox *outbox, weft_buffer *out, weft_opcode opcode,
+                                    weft_slice payload)
 {
     uint32_t key;
     if (!weft_masks_next(&outbox->masks, &key))
@@ -213,25 +215,49 @@ static weft_status write_frame(weft_outbox *outbox, weft_buffer *out, weft_opcod
                                                                           : WEFT_ERR_NOMEM;
 }
 
-weft_status weft_outbox_push_short(weft_outbox *outbox, weft_opcode opcode, weft_slice message)
+/* Starts a batch at the end of the queue with one frame. */
+WEFT_OUT_OF_LINE weft_status start_batch(weft_outbox *outbox, weft_opcode opcode,
+                                         weft_slice message, bool gathering)
 {
-    weft_buffer *shared = shared_frames(outbox, message.length), *frames = shared;
-    if (!shared) {
-        if (!outbox->spare && !(outbox->spare = calloc(1, sizeof *outbox->spare)))
-            return WEFT_ERR_NOMEM;
-        frames = &outbox->spare->frames;
-        weft_buffer_clear(frames);
-    }
-    size_t before = weft_buffer_length(frames);
-    weft_status status = write_frame(outbox, frames, opcode, message);
+    if (!outbox->spare && !(outbox->spare = calloc(1, sizeof *outbox->spare)))
+        return WEFT_ERR_NOMEM;
+    weft_batch *batch = outbox->spare;
+    weft_buffer_clear(&batch->frames);
+    weft_status status = write_frame(outbox, &batch->frames, opcode, message);
     if (status != WEFT_OK)
         return status;
-    if (!shared) {
-        weft_list_append(&outbox->batches, &outbox->spare->link);
-        outbox->spare = NULL;
-    }
-    note_queued(outbox, weft_buffer_length(frames) - before);
+    weft_list_append(&outbox->batches, &batch->link);
+    outbox->spare = NULL;
+    note_queued(outbox, weft_buffer_length(&batch->frames), gathering);
     return WEFT_OK;
+}
+
+WEFT_HOT static weft_status queue_short(weft_outbox *outbox, weft_opcode opcode, weft_slice message,
+                                        bool gathering)
+{
+    weft_buffer *frames = shared_frames(outbox, message.length);
+    if (WEFT_UNLIKELY(!frames))
+        return start_batch(outbox, opcode, message, gathering);
+    size_t before = weft_buffer_length(frames);
+    weft_status status = write_frame(outbox, frames, opcode, message);
+    if (WEFT_LIKELY(status == WEFT_OK))
+        note_queued(outbox, weft_buffer_length(frames) - before, gathering);
+    return status;
+}
+
+WEFT_HOT weft_status weft_outbox_push_short(weft_outbox *outbox, weft_opcode opcode,
+                                            weft_slice message)
+{
+    bool gathering = weft_burst_gather(&outbox->burst, outbox->loop);
+    weft_upload *upload = NULL;
+    if (WEFT_UNLIKELY(gathering || outbox->queued_bytes > 0 || !outbox->flowing ||
+                      !(upload = weft_upload_waiting_on(&outbox->filled, &outbox->source))))
+        return queue_short(outbox, opcode, message, gathering);
+    weft_buffer_clear(&outbox->lone);
+    weft_status status = write_frame(outbox, &outbox->lone, opcode, message);
+    if (WEFT_LIKELY(status == WEFT_OK))
+        weft_upload_lend(upload, weft_buffer_slice(&outbox->lone));
+    return status;
 }
 
 weft_status weft_outbox_push_control(weft_outbox *outbox, weft_opcode opcode, weft_slice payload)

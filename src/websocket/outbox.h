@@ -29,6 +29,7 @@ typedef struct weft_outbox {
 
     weft_masks masks;
     weft_buffer urgent, lent_urgent, farewell;
+    weft_buffer lone; /* A short message that found the connection waiting, and was not queued. */
     bool farewell_lent;
     weft_list batches;
     size_t queued_bytes;

@@ -17,18 +17,18 @@ WEFT_INLINE weft_message_kind assemble(weft_websocket *socket, bool *locked)
     weft_inbox *inbox = &socket->inbox;
     weft_fragment fragment;
     size_t work = 0;
-    while (weft_inbox_next(socket, &fragment)) {
+    while (WEFT_LIKELY(weft_inbox_next(socket, &fragment))) {
         work += sizeof fragment + fragment.bytes.length;
-        if (*locked && (fragment.compressed || work > BRIEF_BYTES)) {
+        if (WEFT_UNLIKELY(fragment.compressed || work > BRIEF_BYTES) && *locked) {
             weft_loop_unlock(socket->channel.loop);
             *locked = false;
         }
         const weft_violation *violation =
             weft_message_add(&inbox->messages, &fragment, inbox->frames.max_message_bytes);
-        if (violation) {
+        if (WEFT_UNLIKELY(violation)) {
             weft_buffer_free(&inbox->backlog);
             weft_inbox_reject(socket, violation);
-        } else if (fragment.last) {
+        } else if (WEFT_LIKELY(fragment.last)) {
             return (weft_message_kind)fragment.opcode;
         }
     }
@@ -40,33 +40,50 @@ static bool deserves_lease(const weft_websocket *socket)
     return socket->inbox.input.length > 0 && !socket->inbox.exhausted && !socket->ended;
 }
 
-static weft_message_kind take_message(weft_websocket *socket)
+/* A blocking user who has nothing in hand waits at the stream itself, which needs no callback. */
+static void await_input(weft_websocket *socket)
+{
+    weft_inbox *inbox = &socket->inbox;
+    if (WEFT_UNLIKELY(!socket->channel.pipe || inbox->exhausted || inbox->input.length > 0 ||
+                      weft_buffer_length(&inbox->backlog) > 0))
+        return;
+    inbox->input = weft_pipe_read(socket->channel.pipe);
+    weft_burst_note_answer(&socket->outbox->burst);
+}
+
+static weft_message_kind take_message(weft_websocket *socket, const weft_wait *wait)
 {
     weft_inbox *inbox = &socket->inbox;
     weft_loop *loop = socket->channel.loop;
     inbox->busy = true;
+    if (WEFT_LIKELY(!wait && !socket->ended))
+        await_input(socket);
     inbox->exhausted |= socket->ended;
     const weft_source *stream = socket->channel.stream;
-    bool locked = !stream || stream->brief_under == loop;
-    if (!locked)
+    bool locked = true;
+    if (WEFT_UNLIKELY(stream && stream->brief_under != loop)) {
         weft_loop_unlock(loop);
+        locked = false;
+    }
     weft_message_kind kind = assemble(socket, &locked);
-    if (!locked)
+    if (WEFT_UNLIKELY(!locked))
         weft_loop_lock(loop);
-    inbox->leased = kind != 0 && deserves_lease(socket);
-    if (inbox->leased)
+    if (WEFT_UNLIKELY(deserves_lease(socket) && kind != 0)) {
+        inbox->leased = true;
         weft_inbox_attend(socket);
-    else
+    } else {
         weft_inbox_hand_back(socket);
+    }
     return kind;
 }
 
-static bool has_input(const weft_websocket *socket)
+static bool worth_taking(const weft_websocket *socket, const weft_wait *wait)
 {
-    const weft_inbox *inbox = &socket->inbox;
-    bool stream_is_live = socket->opened && !socket->ended && !inbox->exhausted;
-    return weft_buffer_length(&inbox->backlog) > 0 ||
-           (stream_is_live && !socket->channel.listening);
+    const weft_channel *channel = &socket->channel;
+    if (WEFT_LIKELY(socket->opened && !socket->ended && !socket->inbox.exhausted &&
+                    (WEFT_LIKELY(!channel->listening) || (!wait && channel->pipe))))
+        return true;
+    return weft_buffer_length(&socket->inbox.backlog) > 0;
 }
 
 static weft_status await_message(weft_websocket *socket, weft_wait *wait, weft_message_kind *kind)
@@ -76,10 +93,11 @@ static weft_status await_message(weft_websocket *socket, weft_wait *wait, weft_m
     while (status == WEFT_OK && *kind == 0) {
         atomic_store_explicit(&inbox->visited, true, memory_order_relaxed);
         inbox->unattended = false;
-        if (socket->canceled)
+        if (WEFT_UNLIKELY(socket->canceled))
             return socket->channel.error->kind;
-        if (!inbox->busy && has_input(socket)) {
-            *kind = take_message(socket);
+        if (WEFT_LIKELY(!inbox->busy && worth_taking(socket, wait))) {
+            if (WEFT_LIKELY(*kind = take_message(socket, wait)))
+                break;
         } else if (!inbox->busy && socket->ended) {
             return socket->channel.error ? socket->channel.error->kind : WEFT_END;
         } else {
@@ -96,18 +114,19 @@ static void leave(weft_inbox *inbox, bool leasing)
 }
 
 /* Ends any lease, and waits for a message unless `*kind` says that one is whole already. */
-WEFT_OUT_OF_LINE weft_status receive_under_lock(weft_websocket *socket, weft_wait *wait,
-                                                weft_message_kind *kind, weft_slice *message)
+WEFT_HOT WEFT_OUT_OF_LINE weft_status receive_under_lock(weft_websocket *socket, weft_wait *wait,
+                                                         weft_message_kind *kind,
+                                                         weft_slice *message)
 {
     weft_inbox *inbox = &socket->inbox;
     weft_loop_lock(socket->channel.loop);
-    if (inbox->leased) {
+    if (WEFT_UNLIKELY(inbox->leased)) {
         inbox->unattended = false;
         weft_inbox_hand_back(socket);
     }
     weft_websocket_start(socket, wait);
     weft_status status = await_message(socket, wait, kind);
-    if (status == WEFT_OK)
+    if (WEFT_LIKELY(status == WEFT_OK))
         *message = weft_buffer_text(&inbox->messages.content);
     /* Before the event of a wait can reach a thread that receives next. */
     leave(inbox, inbox->leased);
@@ -115,16 +134,16 @@ WEFT_OUT_OF_LINE weft_status receive_under_lock(weft_websocket *socket, weft_wai
     return status;
 }
 
-static weft_status receive(weft_websocket *socket, weft_wait *wait, weft_message_kind *kind,
-                           weft_slice *message)
+WEFT_INLINE weft_status receive(weft_websocket *socket, weft_wait *wait, weft_message_kind *kind,
+                                weft_slice *message)
 {
     weft_inbox *inbox = &socket->inbox;
     *kind = 0;
     *message = WEFT_ABSENT;
-    if (!*socket->channel.loop->same_process)
+    if (WEFT_UNLIKELY(!*socket->channel.loop->same_process))
         return WEFT_ERR_FORKED;
     weft_receiver before = atomic_exchange(&inbox->receiver, WEFT_RECEIVER_INSIDE);
-    if (before == WEFT_RECEIVER_INSIDE)
+    if (WEFT_UNLIKELY(before == WEFT_RECEIVER_INSIDE))
         return WEFT_ERR_STATE;
     if (before == WEFT_RECEIVER_LEASING && !socket->ended) {
         atomic_store_explicit(&inbox->visited, true, memory_order_relaxed);
@@ -137,14 +156,15 @@ static weft_status receive(weft_websocket *socket, weft_wait *wait, weft_message
     return WEFT_OK;
 }
 
-weft_status weft_websocket_receive(weft_websocket *socket, weft_message_kind *kind,
-                                   weft_slice *message)
+WEFT_HOT weft_status weft_websocket_receive(weft_websocket *socket, weft_message_kind *kind,
+                                            weft_slice *message)
 {
     return receive(socket, NULL, kind, message);
 }
 
-weft_status weft_websocket_try_receive(weft_websocket *socket, weft_queue *queue, uint64_t tag,
-                                       weft_message_kind *kind, weft_slice *message)
+WEFT_HOT weft_status weft_websocket_try_receive(weft_websocket *socket, weft_queue *queue,
+                                                uint64_t tag, weft_message_kind *kind,
+                                                weft_slice *message)
 {
     weft_queue_wait wait = weft_queue_wait_for(queue, tag, WEFT_EVENT_READABLE);
     return receive(socket, &wait.wait, kind, message);

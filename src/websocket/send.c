@@ -4,16 +4,16 @@
 
 static weft_status check_sendable(const weft_websocket *socket)
 {
-    if (socket->channel.error)
+    if (WEFT_UNLIKELY(socket->channel.error))
         return socket->channel.error->kind;
-    return socket->outbox->sealed ? WEFT_ERR_STATE : WEFT_OK;
+    return WEFT_UNLIKELY(socket->outbox->sealed) ? WEFT_ERR_STATE : WEFT_OK;
 }
 
 /* Only this thread adds to the queue, so the room is still there when the frame is ready. */
 static weft_status await_room(weft_websocket *socket, size_t length, weft_wait *wait)
 {
     weft_status status = check_sendable(socket);
-    while (status == WEFT_OK && length > weft_outbox_room(socket->outbox)) {
+    while (status == WEFT_OK && WEFT_UNLIKELY(length > weft_outbox_room(socket->outbox))) {
         status = weft_signal_await(&socket->outbox->drained, socket->channel.loop, wait);
         if (status == WEFT_OK)
             status = check_sendable(socket);
@@ -21,7 +21,8 @@ static weft_status await_room(weft_websocket *socket, size_t length, weft_wait *
     return status;
 }
 
-static weft_status queue_long(weft_websocket *socket, weft_opcode opcode, weft_slice message)
+WEFT_OUT_OF_LINE weft_status queue_long(weft_websocket *socket, weft_opcode opcode,
+                                        weft_slice message)
 {
     if (!socket->batch)
         socket->batch = calloc(1, sizeof *socket->batch);
@@ -44,20 +45,20 @@ static weft_status queue_long(weft_websocket *socket, weft_opcode opcode, weft_s
     return status;
 }
 
-static weft_status send_message(weft_websocket *socket, weft_message_kind kind, weft_slice message,
-                                weft_wait *wait)
+WEFT_HOT static weft_status send_message(weft_websocket *socket, weft_message_kind kind,
+                                         weft_slice message, weft_wait *wait)
 {
     if (kind == WEFT_MESSAGE_TEXT ? !weft_utf8_valid(message) : kind != WEFT_MESSAGE_BINARY)
         return WEFT_ERR_INVALID;
     if (!weft_loop_enter(socket->channel.loop))
         return WEFT_ERR_FORKED;
     weft_status status = WEFT_ERR_STATE;
-    if (!socket->sending) {
+    if (WEFT_LIKELY(!socket->sending)) {
         socket->sending = true;
         weft_websocket_start(socket, wait);
         status = await_room(socket, message.length, wait);
-        if (status == WEFT_OK)
-            status = message.length < WEFT_MIN_DEFLATED_LENGTH
+        if (WEFT_LIKELY(status == WEFT_OK))
+            status = WEFT_LIKELY(message.length < WEFT_MIN_DEFLATED_LENGTH)
                          ? weft_outbox_push_short(socket->outbox, (weft_opcode)kind, message)
                          : queue_long(socket, (weft_opcode)kind, message);
         socket->sending = false;
@@ -66,7 +67,8 @@ static weft_status send_message(weft_websocket *socket, weft_message_kind kind, 
     return status;
 }
 
-weft_status weft_websocket_send(weft_websocket *socket, weft_message_kind kind, weft_slice message)
+WEFT_HOT weft_status weft_websocket_send(weft_websocket *socket, weft_message_kind kind,
+                                         weft_slice message)
 {
     return send_message(socket, kind, message, NULL);
 }

@@ -25,6 +25,8 @@ void weft_websocket_end(weft_websocket *socket, weft_error *error)
     /* If the user is inside a lease, the next receive or the release closes it. */
     if (weft_inbox_reclaim(&socket->inbox))
         weft_channel_close(channel);
+    else if (channel->pipe)
+        weft_pipe_stop(channel->pipe); /* The user may be blocked on it. */
 
     weft_outbox_discard(socket->outbox);
     socket->outbox->on_stopped = NULL;
@@ -157,13 +159,17 @@ weft_status weft_websocket_set_compression(weft_websocket *socket, bool offer)
     return error ? weft_error_report(NULL, error) : WEFT_OK;
 }
 
-void weft_websocket_start(weft_websocket *socket, const weft_wait *wait)
+WEFT_RARE static void start_call(weft_websocket *socket, const weft_wait *wait)
 {
-    if (socket->channel.call || socket->ended)
-        return;
     weft_error *error = weft_channel_start(&socket->channel, socket->upgrade.request, !wait);
     if (error)
         weft_websocket_end(socket, error);
+}
+
+void weft_websocket_start(weft_websocket *socket, const weft_wait *wait)
+{
+    if (!socket->channel.call && !socket->ended)
+        start_call(socket, wait);
 }
 
 weft_status weft_websocket_await(weft_websocket *socket, weft_signal *signal, weft_wait *wait)

@@ -2,6 +2,8 @@
 #ifndef WEFT_TESTS_CLIENT_H
 #define WEFT_TESTS_CLIENT_H
 
+#include <pthread.h>
+
 #include "support/wait.h"
 
 /* A builder that trusts test_authority() alone. */

@@ -5,6 +5,8 @@
 #ifndef WEFT_TESTS_SERVER_INTERNAL_H
 #define WEFT_TESTS_SERVER_INTERNAL_H
 
+#include <pthread.h>
+
 #include "support/fields.h"
 #include "support/server.h"
 

@@ -5,6 +5,8 @@
 #ifndef WEFT_NET_TLS_CONTEXT_H
 #define WEFT_NET_TLS_CONTEXT_H
 
+#include <pthread.h>
+
 #include "base/error.h"
 #include "net/tls/sessions.h"
 

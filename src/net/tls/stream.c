@@ -18,12 +18,12 @@ static weft_tls_stream *stream_of(weft_transport *transport)
     return WEFT_OWNER(transport, weft_tls_stream, transport);
 }
 
-static int bio_read(BIO *bio, char *buffer, size_t capacity, size_t *count)
+WEFT_HOT static int bio_read(BIO *bio, char *buffer, size_t capacity, size_t *count)
 {
     weft_tls_stream *stream = BIO_get_data(bio);
     weft_slice bytes = weft_slice_take(&stream->input, capacity);
     *count = bytes.length;
-    if (bytes.length == 0) {
+    if (WEFT_UNLIKELY(bytes.length == 0)) {
         BIO_set_retry_read(bio);
         return 0;
     }
@@ -34,27 +34,16 @@ static int bio_read(BIO *bio, char *buffer, size_t capacity, size_t *count)
 static void send_records(weft_tls_stream *stream, weft_slice *records)
 {
     weft_transport *lower = stream->lower;
-    if (!stream->write_failure)
+    if (WEFT_LIKELY(!stream->write_failure))
         stream->blocked = lower->ops->write(lower, records, &stream->write_failure) == WEFT_AGAIN;
 }
 
-/* Keeps what cannot be sent now. False without memory. */
-static bool send_or_keep(weft_tls_stream *stream, weft_slice records)
-{
-    if (weft_buffer_length(&stream->unsent) == 0)
-        send_records(stream, &records);
-    return records.length == 0 || stream->write_failure ||
-           weft_buffer_append(&stream->unsent, records);
-}
-
 /* Never asks for a retry, so OpenSSL never holds on to a caller's bytes. */
-static int bio_write(BIO *bio, const char *data, size_t length, size_t *count)
+WEFT_HOT static int bio_write(BIO *bio, const char *data, size_t length, size_t *count)
 {
     weft_tls_stream *stream = BIO_get_data(bio);
-    weft_slice records = {data, length};
-    bool kept = stream->output ? weft_buffer_append(stream->output, records)
-                               : send_or_keep(stream, records);
-    if (!kept) {
+    bool kept = weft_buffer_append(stream->output, (weft_slice){data, length});
+    if (WEFT_UNLIKELY(!kept)) {
         BIO_clear_retry_flags(bio);
         ERR_raise(ERR_LIB_BIO, ERR_R_MALLOC_FAILURE);
     }
@@ -62,7 +51,7 @@ static int bio_write(BIO *bio, const char *data, size_t length, size_t *count)
     return kept;
 }
 
-static long bio_control(BIO *bio, int command, long number, void *pointer)
+WEFT_HOT static long bio_control(BIO *bio, int command, long number, void *pointer)
 {
     (void)bio, (void)number, (void)pointer;
     return command == BIO_CTRL_FLUSH;
@@ -82,15 +71,20 @@ BIO_METHOD *weft_tls_bio_method_new(void)
 /* The queue is the host program's too, and a stale entry would turn a wait into a failure. */
 static void clear_stale_errors(void)
 {
-    if (ERR_peek_error())
+    if (WEFT_UNLIKELY(ERR_peek_error()))
         ERR_clear_error();
+}
+
+static bool has_unsent(const weft_tls_stream *stream)
+{
+    return WEFT_UNLIKELY(weft_buffer_length(&stream->unsent) > 0 || stream->blocked);
 }
 
 void weft_tls_flush(weft_tls_stream *stream)
 {
-    weft_slice records = weft_buffer_slice(&stream->unsent);
-    if (records.length == 0 && !stream->blocked)
+    if (!has_unsent(stream))
         return;
+    weft_slice records = weft_buffer_slice(&stream->unsent);
     send_records(stream, &records);
     if (records.length == 0 || stream->write_failure)
         weft_buffer_free(&stream->unsent);
@@ -105,12 +99,9 @@ static void end_reading(weft_tls_stream *stream, weft_error *failure)
     stream->end = failure ? failure->kind : WEFT_END;
 }
 
-/* Refills `input`, asking for about enough to yield `wanted` bytes. False if nothing came. */
-static bool receive(weft_tls_stream *stream, size_t wanted)
+WEFT_OUT_OF_LINE bool read_lower(weft_tls_stream *stream, size_t wanted)
 {
     weft_transport *lower = stream->lower;
-    if (lower->ops->borrow && (stream->input = lower->ops->borrow(lower)).length > 0)
-        return true;
     size_t capacity = WEFT_MIN(wanted, MAX_RECEIVE) + RECORD_SIZE, count = 0;
     weft_buffer_clear(stream->scratch);
     char *room = weft_buffer_reserve(stream->scratch, capacity);
@@ -131,11 +122,27 @@ static bool receive(weft_tls_stream *stream, size_t wanted)
     return status == WEFT_OK;
 }
 
+/* Refills `input`, asking for about enough to yield `wanted` bytes. False if nothing came. */
+static bool receive(weft_tls_stream *stream, size_t wanted)
+{
+    weft_transport *lower = stream->lower;
+    return WEFT_LIKELY(lower->ops->borrow &&
+                       (stream->input = lower->ops->borrow(lower)).length > 0) ||
+           read_lower(stream, wanted);
+}
+
+static bool has_input(const weft_tls_stream *stream)
+{
+    return WEFT_UNLIKELY(stream->input.length > 0 || stream->pending);
+}
+
 static size_t decrypt(weft_tls_stream *stream, char *buffer, size_t capacity)
 {
     size_t count = 0;
     clear_stale_errors();
-    if (SSL_read_ex(stream->ssl, buffer, capacity, &count))
+    bool decrypted = SSL_read_ex(stream->ssl, buffer, capacity, &count);
+    stream->pending = WEFT_UNLIKELY(count == capacity) && SSL_pending(stream->ssl) > 0;
+    if (WEFT_LIKELY(decrypted))
         return count;
     int reason = SSL_get_error(stream->ssl, 0);
     if (reason == SSL_ERROR_ZERO_RETURN)
@@ -156,70 +163,88 @@ static void keep_unread(weft_tls_stream *stream)
     stream->input = weft_buffer_slice(&stream->unread);
 }
 
-static weft_status tls_read(weft_transport *transport, char *buffer, size_t capacity, size_t *count,
-                            weft_error **error)
+WEFT_HOT static weft_status tls_read(weft_transport *transport, char *buffer, size_t capacity,
+                                     size_t *count, weft_error **error)
 {
     weft_tls_stream *stream = stream_of(transport);
     bool lent = false, drained = false;
     size_t filled = 0;
-    while (filled < capacity && stream->end == WEFT_OK) {
-        if (stream->input.length == 0 && SSL_pending(stream->ssl) == 0) {
-            drained = (lent && stream->lower->drained) || !receive(stream, capacity - filled);
-            if (drained)
+    while (WEFT_LIKELY(filled < capacity && stream->end == WEFT_OK)) {
+        if (!has_input(stream)) {
+            drained = !receive(stream, capacity - filled);
+            if (WEFT_UNLIKELY(drained))
                 break;
             lent = true;
         }
         filled += decrypt(stream, buffer + filled, capacity - filled);
+        if (WEFT_LIKELY(!has_input(stream) && lent && stream->lower->drained)) {
+            drained = true;
+            break;
+        }
     }
-    if (lent || stream->input.length == 0)
+    if (WEFT_UNLIKELY(stream->input.length > 0 ? lent : stream->unread.memory != NULL))
         keep_unread(stream);
     /* Reading can leave an alert to send. */
-    if (weft_buffer_length(&stream->unsent) > 0 && !stream->blocked)
+    if (WEFT_UNLIKELY(weft_buffer_length(&stream->unsent) > 0 && !stream->blocked))
         weft_loop_gather(stream->loop, &stream->flush);
 
     *count = filled;
     transport->drained = drained && stream->end == WEFT_OK;
-    if (filled > 0)
+    if (WEFT_LIKELY(filled > 0))
         return WEFT_OK;
     if (stream->failure)
         return weft_error_report(error, weft_error_retain(stream->failure));
     return stream->end == WEFT_END ? WEFT_END : WEFT_AGAIN;
 }
 
+/* Writes spare themselves clear_stale_errors(), so only the latest entry is sure to be ours. */
+WEFT_RARE static void fail_to_write(weft_tls_stream *stream)
+{
+    unsigned long code = ERR_peek_last_error();
+    ERR_clear_error();
+    ERR_raise(ERR_GET_LIB(code), ERR_GET_REASON(code));
+    weft_error_keep_first(&stream->write_failure,
+                          weft_tls_failure(WEFT_ERR_TLS, "TLS with %s failed", stream->host.data));
+}
+
+/* The records gather for one system call, behind any that are still unsent. */
 static void encrypt_and_send(weft_tls_stream *stream, weft_slice plain)
 {
-    /* Several records gather for one system call. A lone one needs no copy. */
-    weft_buffer *records = NULL;
-    if (plain.length > SSL3_RT_MAX_PLAIN_LENGTH || weft_buffer_length(&stream->unsent) > 0) {
-        records = stream->scratch;
-        weft_buffer_clear(records);
-        weft_buffer_append(records, weft_buffer_slice(&stream->unsent));
+    weft_buffer *gathered = stream->output = stream->scratch;
+    weft_buffer_clear(gathered);
+    if (WEFT_UNLIKELY(stream->unsent.memory)) {
+        weft_buffer_append(gathered, weft_buffer_slice(&stream->unsent));
         weft_buffer_free(&stream->unsent);
     }
     size_t count = 0;
-    clear_stale_errors();
-    stream->output = records;
     bool encrypted = SSL_write_ex(stream->ssl, plain.data, plain.length, &count);
     stream->output = &stream->unsent;
-    if (!encrypted)
-        weft_error_keep_first(
-            &stream->write_failure,
-            weft_tls_failure(WEFT_ERR_TLS, "TLS with %s failed", stream->host.data));
-    else if (records && !send_or_keep(stream, weft_buffer_slice(records)))
+    if (!encrypted) {
+        fail_to_write(stream);
+        return;
+    }
+    weft_slice records = weft_buffer_slice(gathered);
+    send_records(stream, &records);
+    if (WEFT_UNLIKELY(records.length > 0) && !stream->write_failure &&
+        !weft_buffer_append(&stream->unsent, records))
         stream->write_failure = weft_error_nomem();
 }
 
-static weft_status tls_write(weft_transport *transport, weft_slice *bytes, weft_error **error)
+WEFT_HOT static weft_status tls_write(weft_transport *transport, weft_slice *bytes,
+                                      weft_error **error)
 {
     weft_tls_stream *stream = stream_of(transport);
-    if (stream->end == WEFT_ERR_TLS)
+    if (WEFT_UNLIKELY(stream->end == WEFT_ERR_TLS))
         return weft_error_report(error, weft_error_retain(stream->failure));
-    if (stream->blocked || bytes->length == 0)
+    if (WEFT_UNLIKELY(stream->blocked || bytes->length == 0))
         weft_tls_flush(stream);
-    while (bytes->length > 0 && !stream->blocked && !stream->write_failure)
+    while (bytes->length > 0 && WEFT_LIKELY(!stream->blocked && !stream->write_failure)) {
         encrypt_and_send(stream, weft_slice_take(bytes, MAX_SEND));
+        if (WEFT_LIKELY(bytes->length == 0))
+            break;
+    }
 
-    if (stream->write_failure)
+    if (WEFT_UNLIKELY(stream->write_failure))
         return weft_error_report(error, weft_error_retain(stream->write_failure));
     return stream->blocked ? WEFT_AGAIN : WEFT_OK;
 }
@@ -266,11 +291,12 @@ static void tls_close(weft_transport *transport)
 
 const weft_transport_ops weft_tls_ops = {tls_read, tls_write, tls_recheck, tls_close};
 
-static void on_lower_ready(void *owner)
+WEFT_HOT static void on_lower_ready(void *owner)
 {
     weft_tls_stream *stream = owner;
-    weft_tls_flush(stream);
-    if (stream->transport.on_ready)
+    if (has_unsent(stream))
+        weft_tls_flush(stream);
+    if (WEFT_LIKELY(stream->transport.on_ready))
         stream->transport.on_ready(stream->transport.owner);
 }
 

@@ -14,12 +14,13 @@ typedef struct weft_tls_stream {
     weft_task flush;
     bool busy, handshaking;
     bool blocked;              /* The lower transport is waiting for room. */
+    bool pending;              /* OpenSSL holds the rest of a record that it has decrypted. */
     weft_status end;           /* WEFT_OK until reading has ended. */
     weft_error *write_failure; /* Kept for the next write. */
 
     SSL *ssl;
     weft_slice input;    /* What OpenSSL reads next: in `unread`, or lent for one read. */
-    weft_buffer *output; /* Where OpenSSL writes: `unsent`, the scratch buffer, or NULL to send. */
+    weft_buffer *output; /* Where OpenSSL writes: `unsent` or the scratch buffer. */
     weft_buffer unread, unsent;
     weft_error *failure; /* What ended the handshake, or reading. */
 
