@@ -297,8 +297,10 @@ static uint32_t running_timeout(const weft_exchange *exchange, bool *writing)
 {
     const weft_timeouts *timeouts = &exchange->scope->timeouts;
     bool sending = exchange->request_state == WEFT_REQUEST_SENDING;
+    /* Where exchanges share a connection, its backlog may be another's. */
+    bool held_up = exchange->codec->backlogged && exchange->codec->capacity == 1;
     *writing = exchange->request_state == WEFT_REQUEST_UNSENT ||
-               (sending && !weft_upload_awaits_producer(&exchange->upload));
+               (sending && (held_up || !weft_upload_awaits_producer(&exchange->upload)));
     if (*writing)
         return timeouts->write;
     bool long_lived =

@@ -123,10 +123,10 @@ WEFT_INLINE weft_slice take_piece(weft_pipe *pipe)
     return piece;
 }
 
-WEFT_HOT weft_slice weft_pipe_read(weft_pipe *pipe)
+WEFT_HOT weft_slice weft_pipe_read(weft_pipe *pipe, bool drive)
 {
     if (WEFT_LIKELY(is_dry(pipe) && ask_for_more(pipe)))
-        weft_signal_block(&pipe->readable, pipe->loop, pipe->tied);
+        weft_signal_block(&pipe->readable, pipe->loop, pipe->tied && !drive);
     return take_piece(pipe);
 }
 

@@ -68,9 +68,10 @@ char *weft_pipe_room(weft_pipe *pipe, size_t *capacity);
 
 /*
  * A blocking pull for a reader who holds the lock once, of a source with no length or limit to
- * check. It may give nothing, and leaves the end to weft_source_pull().
+ * check. It may give nothing, and leaves the end to weft_source_pull(). Unless the reader is to
+ * `drive`, timers may fire on another thread before what has just arrived is read.
  */
-weft_slice weft_pipe_read(weft_pipe *pipe);
+weft_slice weft_pipe_read(weft_pipe *pipe, bool drive);
 
 /* False without memory. A reader that waits hears of the bytes only once it is woken. */
 bool weft_pipe_write(weft_pipe *pipe, weft_slice bytes);

@@ -87,6 +87,20 @@ WEFT_HOT static weft_slice socket_borrow(weft_transport *transport)
     return take_arrived(socket_of(transport), SIZE_MAX);
 }
 
+WEFT_RARE static weft_status fail_to_write(stream_socket *self, int code, weft_error **error)
+{
+    /* EPIPE means that the peer had ended its own stream in good order. */
+    if (code != EPIPE)
+        self->failure = code;
+    if (!self->awaited)
+        return report_loss(code, error);
+    /* The sleeper may hold the peer's last bytes, so the failure waits for the next write. */
+    if (!self->hung_up)
+        shutdown(self->watch.fd, SHUT_RD);
+    self->readable = self->hung_up = true;
+    return WEFT_AGAIN;
+}
+
 WEFT_HOT static weft_status socket_write(weft_transport *transport, weft_slice *bytes,
                                          weft_error **error)
 {
@@ -97,12 +111,8 @@ WEFT_HOT static weft_status socket_write(weft_transport *transport, weft_slice *
         return WEFT_AGAIN;
 
     ssize_t sent = send(self->watch.fd, bytes->data, bytes->length, MSG_NOSIGNAL | MSG_DONTWAIT);
-    if (WEFT_UNLIKELY(sent < 0 && errno != EAGAIN)) {
-        /* EPIPE means that the peer had ended its own stream in good order. */
-        if (errno != EPIPE)
-            self->failure = errno;
-        return report_loss(errno, error);
-    }
+    if (WEFT_UNLIKELY(sent < 0 && errno != EAGAIN))
+        return fail_to_write(self, errno, error);
     if (WEFT_LIKELY(sent > 0))
         weft_slice_take(bytes, (size_t)sent);
     self->writable = bytes->length == 0;

@@ -47,7 +47,8 @@ static void await_input(weft_websocket *socket)
     if (WEFT_UNLIKELY(!socket->channel.pipe || inbox->exhausted || inbox->input.length > 0 ||
                       weft_buffer_length(&inbox->backlog) > 0))
         return;
-    inbox->input = weft_pipe_read(socket->channel.pipe);
+    /* Another thread could take a pong that this one is reading for a missing one. */
+    inbox->input = weft_pipe_read(socket->channel.pipe, weft_timer_running(&socket->ping_timer));
     weft_burst_note_answer(&socket->outbox->burst);
 }
 

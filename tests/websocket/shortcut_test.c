@@ -2,15 +2,15 @@
  * The two shortcuts of a lone exchange of short messages: a receiver that sleeps in a read with no
  * timeout, and a message that is lent to the connection without being queued.
  */
+#include <poll.h>
 #include <signal.h>
 #include <sys/socket.h>
 
-#include "http/upload.h"
+#include "http/exchange.h"
 #include "websocket/peer.h"
 #include "websocket/websocket.h"
 
 typedef struct sleeper {
-    test_peer *peer;
     weft_websocket *socket;
     weft_loop *loop;
     pthread_t thread;
@@ -43,36 +43,48 @@ static void *warm_up_and_sleep(void *argument)
         weft_loop_unlock(self->loop);
         self->attempts++;
         self->status = weft_websocket_receive(self->socket, &kind, &message);
-    } while (weft_slice_equal(message, WEFT_TEXT("again")));
+    } while (weft_slice_equal(message, WEFT_TEXT("more")));
     self->message = message.data;
     return NULL;
 }
 
-static bool sleeps_in_read(sleeper *self, fixture *f, unsigned *answered)
+static bool is_blocked(sleeper *self, unsigned attempt)
 {
     weft_loop_lock(self->loop);
-    bool blocked = self->attempts > *answered && self->socket->channel.pipe->readable.waiter;
-    bool reading = self->loop->reading;
+    bool blocked = self->attempts > attempt && self->socket->channel.pipe->readable.waiter;
     weft_loop_unlock(self->loop);
-    if (blocked && !reading) {
-        ++*answered;
-        server_send(f->server, 0,
-                    WEFT_TEXT("\x81\x05"
-                              "again"));
-    }
-    return blocked && reading;
+    return blocked;
 }
 
-static sleeper *put_to_sleep(fixture *f)
+static bool is_reading(sleeper *self)
+{
+    weft_loop_lock(self->loop);
+    bool reading = self->loop->reading;
+    weft_loop_unlock(self->loop);
+    return reading;
+}
+
+static sleeper *start_sleeper(fixture *f)
 {
     sleeper *self = scratch_alloc(sizeof *self);
-    self->peer = peer_add(f->server, (peer_script){.echoes = true, .ignores_pings = true});
+    peer_add(f->server, (peer_script){.echoes = true, .ignores_pings = true});
     self->socket = socket_open(f);
     self->loop = self->socket->channel.loop;
     self->thread = thread_start(warm_up_and_sleep, self);
-    unsigned answered = 0;
-    await_that(sleeps_in_read(self, f, &answered));
     return self;
+}
+
+/* A receiver that finds the keeper driving sleeps beside it, and has to try again. */
+static sleeper *put_to_sleep(fixture *f)
+{
+    sleeper *self = start_sleeper(f);
+    for (unsigned attempt = 0;; attempt++) {
+        assert_in_range(attempt, 0, 300);
+        await_that(is_blocked(self, attempt));
+        if (is_reading(self))
+            return self;
+        server_send(f->server, 0, WEFT_TEXT("\x81\x04more"));
+    }
 }
 
 static void assert_wakes_with(sleeper *self, weft_status status, const char *message)
@@ -115,16 +127,47 @@ static void a_lost_connection_ends_the_sleep(void **state)
 }
 
 /* No thread of the test's drives, so this is the keeper's doing. */
-static void a_missing_pong_ends_the_sleep(void **state)
+static void a_timer_ends_the_sleep(void **state)
+{
+    sleeper *self = put_to_sleep(*state);
+    weft_loop_lock(self->loop);
+    weft_timer_set(self->loop, &self->socket->close_timer, weft_loop_deadline(self->loop, 1));
+    weft_loop_unlock(self->loop);
+    assert_wakes_with(self, WEFT_ERR_TIMEOUT, NULL);
+}
+
+static bool has_hung_up(int fd)
+{
+    struct pollfd events = {.fd = fd};
+    return poll(&events, 1, 0) == 1 && events.revents & POLLHUP;
+}
+
+static void a_failed_write_loses_nothing_that_the_sleeper_has_read(void **state)
+{
+    fixture *f = *state;
+    sleeper *self = put_to_sleep(f);
+    weft_loop_lock(self->loop);
+    server_send(f->server, 0, WEFT_TEXT("\x81\x04last"));
+    server_drop_connections(f->server, FAULT_TCP_RESET);
+    await_that(has_hung_up(only_watch(self->loop)->fd));
+    assert_ok(weft_websocket_send(self->socket, WEFT_MESSAGE_TEXT, WEFT_TEXT("too late")));
+    weft_loop_unlock(self->loop);
+    weft_websocket *socket = weft_websocket_retain(self->socket);
+    assert_wakes_with(self, WEFT_OK, "last");
+    assert_status(receive_end(socket), WEFT_ERR_CONNECTION_LOST);
+    weft_websocket_release(socket);
+}
+
+/* Only a thread that reads the socket itself can tell that no pong is there. */
+static void a_pinging_receiver_stays_the_driver(void **state)
 {
     fixture *f = *state;
     fixture_set(f, set_ping_interval, 3600000);
-    sleeper *self = put_to_sleep(f);
-    weft_loop_lock(self->loop);
-    self->socket->awaiting_pong = true;
-    self->socket->inbox.lagged = false;
-    weft_timer_set(self->loop, &self->socket->ping_timer, weft_loop_deadline(self->loop, 1));
-    weft_loop_unlock(self->loop);
+    sleeper *self = start_sleeper(f);
+    await_that(is_blocked(self, 0));
+    assert_false(is_reading(self));
+    for (int ping = 0; ping < 3; ping++)
+        advance_clock(f->client, 3600000);
     assert_wakes_with(self, WEFT_ERR_TIMEOUT, NULL);
 }
 
@@ -179,13 +222,14 @@ static weft_slice numbered(size_t index)
 static bool connection_waits(weft_websocket *socket)
 {
     weft_loop_lock(socket->channel.loop);
-    bool waits = weft_upload_waiting_on(&socket->outbox->filled, &socket->outbox->source);
+    weft_upload *upload = weft_upload_waiting_on(&socket->outbox->filled, &socket->outbox->source);
+    bool waits = upload && !WEFT_OWNER(upload, weft_exchange, upload)->codec->backlogged;
     socket->outbox->burst.streak = 0; /* So that the next message is a lone one. */
     weft_loop_unlock(socket->channel.loop);
     return waits;
 }
 
-/* Sends lone messages until the connection is left holding one. Gives their count. */
+/* Sends lone messages until the system has not taken all of one. Gives their count. */
 static size_t send_until_stuck(weft_websocket *socket)
 {
     weft_loop *loop = socket->channel.loop;
@@ -219,8 +263,8 @@ static void frames_wait_behind_a_lent_message(void **state)
     weft_websocket *socket = socket_open(f);
     size_t sent = send_until_stuck(socket);
     weft_loop_lock(socket->channel.loop);
-    assert_ok(weft_websocket_send(socket, WEFT_MESSAGE_TEXT, WEFT_TEXT("last")));
     assert_ok(weft_outbox_push_control(socket->outbox, WEFT_OPCODE_PONG, WEFT_TEXT("!")));
+    assert_ok(weft_websocket_send(socket, WEFT_MESSAGE_TEXT, WEFT_TEXT("last")));
     weft_loop_unlock(socket->channel.loop);
 
     unstick(socket->channel.loop);
@@ -252,7 +296,9 @@ int main(void)
         OVER_HTTP1(cancelling_every_call_ends_the_sleep),
         WITH_AND_WITHOUT_TLS(a_close_ends_the_sleep),
         WITH_AND_WITHOUT_TLS(a_lost_connection_ends_the_sleep),
-        WITH_AND_WITHOUT_TLS(a_missing_pong_ends_the_sleep),
+        WITH_AND_WITHOUT_TLS(a_timer_ends_the_sleep),
+        WITH_AND_WITHOUT_TLS(a_failed_write_loses_nothing_that_the_sleeper_has_read),
+        OVER_HTTP1(a_pinging_receiver_stays_the_driver),
         WITH_AND_WITHOUT_TLS(another_call_goes_on_meanwhile),
         OVER_HTTP1(a_gathered_message_calls_the_keeper_at_once),
         OVER_HTTP1(a_signal_loses_no_message),
