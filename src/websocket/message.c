@@ -40,7 +40,7 @@ bool weft_message_write(weft_deflater *deflater, weft_deflate_terms terms, weft_
                         weft_slice message, uint32_t key, weft_buffer *out)
 {
     uint8_t first_byte = WEFT_FRAME_FINAL | opcode;
-    if (!weft_deflate_usable(terms) || message.length < WEFT_MIN_DEFLATED_LENGTH)
+    if (!weft_message_is_deflated(terms, message))
         return weft_frame_write(out, first_byte, message, key);
 
     weft_slice payload;

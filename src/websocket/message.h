@@ -22,6 +22,11 @@ const weft_violation *weft_message_add(weft_message_reader *reader, const weft_f
                                        uint64_t limit);
 void weft_message_reader_free(weft_message_reader *reader);
 
+static inline bool weft_message_is_deflated(weft_deflate_terms terms, weft_slice message)
+{
+    return message.length >= WEFT_MIN_DEFLATED_LENGTH && weft_deflate_usable(terms);
+}
+
 /* Appends `message` as one frame, masked with `key`. False without memory. */
 bool weft_message_write(weft_deflater *deflater, weft_deflate_terms terms, weft_opcode opcode,
                         weft_slice message, uint32_t key, weft_buffer *out);

@@ -2,6 +2,14 @@
 #include "call/queue.h"
 #include "websocket/websocket.h"
 
+/* Masking no more than this costs less than letting go of the lock for it. */
+#define SHORT_BYTES (16 * WEFT_KIB)
+
+static bool is_short(const weft_websocket *socket, weft_slice message)
+{
+    return message.length <= SHORT_BYTES && !weft_message_is_deflated(socket->terms, message);
+}
+
 static weft_status check_sendable(const weft_websocket *socket)
 {
     if (WEFT_UNLIKELY(socket->channel.error))
@@ -58,7 +66,7 @@ WEFT_HOT static weft_status send_message(weft_websocket *socket, weft_message_ki
         weft_websocket_start(socket, wait);
         status = await_room(socket, message.length, wait);
         if (WEFT_LIKELY(status == WEFT_OK))
-            status = WEFT_LIKELY(message.length < WEFT_MIN_DEFLATED_LENGTH)
+            status = WEFT_LIKELY(is_short(socket, message))
                          ? weft_outbox_push_short(socket->outbox, (weft_opcode)kind, message)
                          : queue_long(socket, (weft_opcode)kind, message);
         socket->sending = false;
