@@ -41,6 +41,8 @@ step_python() {
 step_tidy() {
     local flags
     configure_in build/ci-tidy
+    # Otherwise the output of configuring again would be taken for flags.
+    quietly make -C build/ci-tidy Makefile
     # shellcheck disable=SC2016 # make expands these.
     read -ra flags < <(make -s -C build/ci-tidy --eval 'flags: ; @echo $(AM_CPPFLAGS)' flags \
         top_srcdir=. top_builddir=build/ci-tidy)
