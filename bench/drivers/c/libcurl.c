@@ -22,9 +22,16 @@ typedef struct slot {
     sem_t done;
 } slot;
 
+/*
+ * libcurl 8.23 can keep the last bytes of an HTTP/2 batch in a buffer, and set no timer for them.
+ * After this long a silence it is told to read its latest socket again.
+ */
+#define STALL_MS 100
+
 static const bench_options *options;
 static CURLM *multi;
 static int poller;
+static curl_socket_t latest_socket = CURL_SOCKET_TIMEOUT;
 static int64_t deadline_ms = -1;
 
 /* A multi handle belongs to one thread, so blocking threads share it by leaving calls here. */
@@ -183,14 +190,19 @@ static void turn(void)
         return;
     }
     struct epoll_event events[64];
-    int count = epoll_wait(poller, events, 64, (int)wait_ms);
+    bool stalls = wait_ms < 0 || wait_ms > STALL_MS;
+    int count = epoll_wait(poller, events, 64, stalls ? STALL_MS : (int)wait_ms);
+    if (count == 0 && stalls)
+        curl_multi_socket_action(multi, latest_socket, CURL_CSELECT_IN, &running);
     for (int i = 0; i < count; i++) {
         int ready = (events[i].events & EPOLLIN ? CURL_CSELECT_IN : 0) |
                     (events[i].events & EPOLLOUT ? CURL_CSELECT_OUT : 0);
-        if (events[i].data.fd == inbox.wake)
+        if (events[i].data.fd == inbox.wake) {
             start_inbox();
-        else
-            curl_multi_socket_action(multi, events[i].data.fd, ready, &running);
+        } else {
+            latest_socket = events[i].data.fd;
+            curl_multi_socket_action(multi, latest_socket, ready, &running);
+        }
     }
 }
 
