@@ -82,6 +82,17 @@ describe("the collector", function()
     end)
   end
 
+  it("counts what weft keeps for the smallest call", function()
+    local client, calls = support.client({ follow_redirects = false }), 200
+    collectgarbage("stop")
+    finally(function() collectgarbage("restart") end)
+    local before = collectgarbage("count")
+    for _ = 1, calls do
+      assert(client:head(http .. "/bytes?0"))
+    end
+    assert.is_true((collectgarbage("count") - before) / calls >= 3)
+  end)
+
   it("may finalize in any order, after which use is an error and no crash", function()
     for stride = 1, 10 do
       local cache, jar = ok(weft.cache()), ok(weft.cookie_jar())

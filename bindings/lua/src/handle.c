@@ -2,7 +2,7 @@
 #include "core.h"
 
 /* Less than this is in step with what Lua itself allocates for a call. */
-#define LIGHTEST ((size_t)4 << 10)
+#define LIGHTEST ((size_t)2 << 10)
 
 /* LuaJIT refuses a userdata of 2 GiB, and may have no more than 1 GiB in all. */
 #define HEAVIEST ((size_t)256 << 20)

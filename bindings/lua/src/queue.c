@@ -8,7 +8,8 @@
 #include <time.h>
 
 enum {
-    BATCH = 128
+    BATCH = 128,
+    CALL_WEIGHT = 2560 /* About what a call, its requests and its responses take without headers. */
 };
 
 struct weft_inbox {
@@ -70,7 +71,8 @@ static void weigh_response(lua_State *L, weft_response *response)
     weft_request *request = weft_response_request(response);
     const weft_header *received = weft_response_headers(response, &received_count);
     const weft_header *sent = request ? weft_request_headers(request, &sent_count) : NULL;
-    weigh(L, headers_weight(received, received_count) + 2 * headers_weight(sent, sent_count));
+    weigh(L, CALL_WEIGHT + headers_weight(received, received_count) +
+                 2 * headers_weight(sent, sent_count));
 }
 
 static int push_payload(lua_State *L, weft_event event)
