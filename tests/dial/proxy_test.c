@@ -69,6 +69,8 @@ static const char *go_through(fixture *f, const char *credentials)
 static void carries_calls(void **state)
 {
     fixture *f = *state;
+    /* These proxies delay small writes, so each window of the upload costs tens of milliseconds. */
+    fixture_serve(f, (server_options){.window = WEFT_MIB});
     const char *scheme = go_through(f, "ann:sesame@");
     weft_route *route = route_to(f, "127.0.0.1");
     assert_text(weft_route_proxy(route), proxy_url(scheme, ""));
